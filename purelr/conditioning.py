@@ -1,0 +1,111 @@
+"""Inverting the Hessian without losing digits, by changing frame when it is ill-conditioned."""
+
+import math
+
+from ._compat import EPSILON, Callable, Matrix, Sequence, Vector, hypot, multiply, sumprod
+from .errors import ConvergenceError
+from .frame import Frame, rebased
+from .linalg import add_diagonal, cholesky, gram, inverse_root, outer_square
+from .objective import Point
+from .vector import add_scaled, scaled, times, transposed
+
+# Limits on the variance inflation max H_jj·(H⁻¹)_jj, which multiplies rounding errors.
+ACCURATE = EPSILON**-0.2  # For an answer.
+USABLE = EPSILON**-0.6  # For a step towards one.
+
+
+def conditioned(
+    point: Point, limit: float = ACCURATE, hessian: Callable[[Point], Matrix] = Point.hessian
+) -> "tuple[Point, Matrix | None]":
+    """The same point in a frame where H is well conditioned, and R with R·Rᵀ = H⁻¹ there.
+
+    Taking R's columns as the basis turns H into the identity, even if R is rough. Dependent
+    columns show as a direction in which nothing is left. R is None if H is singular otherwise.
+    """
+    found = point
+    if limit == ACCURATE and hypot(*point.theta) > ACCURATE / 4:  # Then z cancels digits away.
+        found = _restarted(point, point.frame.basis)
+    for _ in range(4):
+        matrix = hessian(found)
+        diagonal = [row[j] for j, row in enumerate(matrix)]
+        shift = scaled(diagonal, 64 * len(matrix) * EPSILON)
+        lower = cholesky(matrix)
+        if lower is None:
+            lower, limit = cholesky(add_diagonal(matrix, shift)), ACCURATE
+        if lower is None:
+            break
+        root = inverse_root(lower)
+        if all(math.sqrt(h) * hypot(*row) <= math.sqrt(limit) for h, row in zip(diagonal, root)):
+            return found, root
+        steps = [scaled(column, 1 / column[j]) for j, column in enumerate(transposed(root))]
+        found, limit = _restarted(found, [found.frame.displacement(s) for s in steps]), ACCURATE
+    return point, None
+
+
+def _restarted(point: Point, basis: Matrix) -> Point:
+    return type(point)(rebased(point.frame, point.params(), basis), [0.0] * len(basis))
+
+
+def require_full_rank(point: Point) -> Point:
+    """Raise CollinearityError if the columns are dependent, whatever the weights and z."""
+    ones = [1.0] * len(point.z)
+    return conditioned(point, hessian=lambda at: gram(at.frame.columns, ones))[0]
+
+
+def inverse_hessian(point: Point, limit: float) -> tuple[Point, Matrix, bool]:
+    """As `conditioned`, but with H⁻¹ itself, and whether it is genuine.
+
+    Where rows are so saturated that H is singular, it is damped until it gives a bounded step.
+    """
+    point, root = conditioned(point, limit)
+    if root is not None:
+        return point, outer_square(root), True
+    if not point.problem.l2:
+        require_full_rank(point)
+    matrix = point.hessian()
+    damping = hypot(*point.gradient()) / point.size()
+    shift = [damping + math.sqrt(EPSILON) * row[j] for j, row in enumerate(matrix)]
+    lower = cholesky(add_diagonal(matrix, shift))
+    if lower is None:
+        raise too_flat(point)
+    return point, outer_square(inverse_root(lower)), False
+
+
+def holding(inverse: Matrix, frame: Frame, pinned: Sequence[int]) -> Matrix:
+    """The inverse Hessian for steps that leave the `pinned` parameters as they are."""
+    for j in pinned:
+        path = times(inverse, frame.parameter(j))
+        variance = sumprod(path, frame.parameter(j))
+        inverse = [add_scaled(row, -value / variance, path) for row, value in zip(inverse, path)]
+    return inverse
+
+
+def require_determined(point: Point, inverse: Matrix) -> None:
+    """Raise unless this optimum stands clear of rounding, in the arithmetic and in the data.
+
+    Rounding moves the gradient in proportion to the residuals, and the optimum by H⁻¹ times
+    that. Unless some |z| is large, the curvatures are about as large as the residuals.
+    """
+    if max(map(abs, point.z)) < -0.3 * math.log(EPSILON):
+        return
+    frame, problem, residuals = point.frame, point.problem, point.residuals()
+
+    def noise(columns: Sequence[Vector]) -> list[float]:
+        return [EPSILON * hypot(*multiply(column, residuals)) for column in columns]
+
+    def moves(gradient: Vector) -> float:
+        return point.reach(point.moved(times(inverse, gradient)))
+
+    data = noise(problem.columns)
+    in_frame = times([[abs(x) for x in direction] for direction in frame.basis], data)
+    if not (moves(noise(frame.columns)) < math.sqrt(EPSILON) and moves(in_frame) < 0.05):
+        raise too_flat(point)
+
+
+def too_flat(point: Point) -> ConvergenceError:
+    return ConvergenceError(
+        "the loss is flat to within rounding, so floats cannot locate its optimum. Either the "
+        "classes overlap only by rounding error, which calls for l2 above 0 or firth=True, or "
+        "the offsets, weights, penalty or outliers are extreme.",
+        point.params(),
+    )

@@ -1,0 +1,50 @@
+"""Labels of any kind, as the shares of each row that are positive and negative."""
+
+from ._compat import Any, Vector, packed
+from .errors import InputError
+from .inputs import iterate, read_numbers
+
+
+def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vector, Vector]:
+    """The two classes, the positive one last; then each row's positive and negative share.
+
+    Both shares are kept because 1 - y rounds: the smaller of the two is always exact.
+    """
+    labels = list(iterate(y, "y"))
+    if len(labels) != len(weights):
+        raise InputError(f"y has length {len(labels)}, where {len(weights)} is needed")
+    textual = isinstance(labels[0], str)
+    if not textual:
+        read_numbers(labels, "y")
+    elif not all(isinstance(label, str) for label in labels):
+        row = [isinstance(label, str) for label in labels].index(False)
+        raise InputError(f"row {row} of y must be text like the rest, not {labels[row]!r}", row)
+    found = sorted({label for label, weight in zip(labels, weights) if weight})
+    if not textual and found[0] >= 0 and found[-1] <= 1:
+        classes = [False, True] if isinstance(found[0], bool) else [0, 1]
+        upper = packed(labels)
+    else:
+        classes = _two_classes(found, positive, labels)
+        upper = packed([float(label == classes[1]) for label in labels])
+    lower = packed([1 - share for share in upper])
+    if positive is None or positive == classes[1]:
+        return classes, upper, lower
+    if positive == classes[0]:
+        return [classes[1], classes[0]], lower, upper
+    raise InputError(f"positive={positive!r} is not one of the classes {classes}")
+
+
+def _two_classes(found: list[Any], positive: Any, labels: list[Any]) -> list[Any]:
+    found = [label.item() if hasattr(label, "item") else label for label in found]  # From NumPy.
+    if len(found) > 2:
+        row = sorted(labels.index(label) for label in found[:1000])[2]
+        raise InputError(
+            f"y has {len(found)} labels, but must have two, or be proportions in [0, 1]: "
+            f"row {row} brings in {labels[row]!r}",
+            row,
+        )
+    if len(found) == 2:
+        return found
+    if found[0] == -1:
+        return [-1, 1]
+    return [f"not {found[0]}", found[0]] if positive in (None, found[0]) else [found[0], positive]

@@ -1,0 +1,122 @@
+"""Symmetric positive definite matrices: building, factoring and inverting them."""
+
+import math
+
+from ._compat import (
+    EPSILON,
+    LARGE,
+    Iterable,
+    Matrix,
+    Sequence,
+    Vector,
+    dist,
+    multiply,
+    sumprod,
+    vector,
+)
+from .errors import InputError
+from .inputs import iterate, read_vector
+from .vector import add_scaled, scaled, times
+
+BLOCK_ROWS = 512  # Weighted copies of this many rows stay small, and in the cache.
+
+
+def gram(columns: Sequence[Vector], weights: Vector) -> Matrix:
+    """Xᵀ·diag(weights)·X.
+
+    Each product comes from a·b = (|a|² + |b|² - |a - b|²) / 2, because `dist` is by far the
+    fastest loop that Python has. That is as accurate as a dot product only where |a| is near
+    |b|, so short columns are stretched first.
+    """
+    lower = [[0.0] * (j + 1) for j in range(len(columns))]
+    for start in range(0, len(weights), BLOCK_ROWS):
+        roots = [math.sqrt(w) for w in weights[start : start + BLOCK_ROWS]]
+        block = [multiply(column[start : start + BLOCK_ROWS], roots) for column in columns]
+        zero = vector([0.0] * len(roots))
+        lengths = [dist(a, zero) for a in block]
+        longest = max(lengths, default=0.0)
+        units = [1.0 if 4 * size > longest else size and size / longest for size in lengths]
+        block = [a if u in (0, 1) else vector([x / u for x in a]) for a, u in zip(block, units)]
+        parts = [(a, u, u and (size / u) ** 2) for a, u, size in zip(block, units, lengths)]
+        for j, (a, u, aa) in enumerate(parts):
+            lower[j] = [
+                total + (aa + bb - dist(a, b) ** 2) * 0.5 * u * v
+                for total, (b, v, bb) in zip(lower[j], parts)
+            ]
+    return [row + [below[j] for below in lower[j + 1 :]] for j, row in enumerate(lower)]
+
+
+def add_diagonal(matrix: Matrix, diagonal: Vector) -> Matrix:
+    return [row[:j] + [row[j] + diagonal[j]] + row[j + 1 :] for j, row in enumerate(matrix)]
+
+
+def cholesky(matrix: Sequence[Vector]) -> "Matrix | None":
+    """The lower triangle L with L·Lᵀ = matrix, or None if a pivot is not safely positive."""
+    lower: Matrix = []
+    for j, row in enumerate(matrix):
+        entries = substitute(lower, row)
+        pivot = row[j] - sumprod(entries, entries)
+        if not pivot > max(len(matrix) * EPSILON * row[j], 1 / LARGE):
+            return None
+        lower.append(entries + [math.sqrt(pivot)])
+    return lower
+
+
+def substitute(lower: Matrix, b: Vector) -> list[float]:
+    """x with L·x = b, by forward substitution."""
+    x: list[float] = []
+    for row, value in zip(lower, b):
+        x.append((value - sumprod(row[:-1], x)) / row[-1])
+    return x
+
+
+def inverse_root(lower: Matrix) -> Matrix:
+    """The upper triangular R = L⁻ᵀ, padded with zeros. R·Rᵀ is the inverse of L·Lᵀ."""
+    size = len(lower)
+    return [
+        [0.0] * j + substitute([row[j:] for row in lower[j:]], [1.0] + [0.0] * size)
+        for j in range(size)
+    ]
+
+
+def outer_square(root: Matrix) -> Matrix:
+    """R·Rᵀ."""
+    return [times(root, row) for row in root]
+
+
+def solve(A: Iterable[Iterable[float]], b: Iterable[float]) -> list[float]:
+    """x with A·x = b, for a symmetric positive definite A."""
+    right = read_vector(b, "b")
+    rows = [read_vector(row, f"A[{i}]", len(right)) for i, row in enumerate(iterate(A, "A"))]
+    if len(rows) != len(right):
+        raise InputError(f"A has {len(rows)} rows, where {len(right)} are needed")
+    for i, row in enumerate(rows):
+        for j in range(i):
+            if (
+                abs(row[j] - rows[j][i])
+                > 64 * EPSILON * abs(row[i]) ** 0.5 * abs(rows[j][j]) ** 0.5
+            ):
+                raise InputError(f"A is not symmetric at row {i}, column {j}", i, j)
+    lower = cholesky(rows)
+    if lower is None:
+        raise InputError("A is not positive definite, to within rounding")
+    x = substitute(lower, right)
+    for j in range(len(x) - 1, -1, -1):  # Now Lᵀ, from the last row up.
+        x[j] /= lower[j][j]
+        x[:j] = add_scaled(x[:j], -x[j], lower[j])
+    if not all(map(math.isfinite, x)):
+        raise InputError("the solution is too large for a float")
+    return x
+
+
+def secant_update(inverse: Matrix, step: Vector, change: Vector) -> Matrix:
+    """The BFGS correction: the nearest H⁻¹ that maps this change of gradient to this step."""
+    curvature = sumprod(step, change)
+    if not curvature > 1 / LARGE:
+        return inverse
+    s, u = scaled(step, 1 / curvature), times(inverse, change)
+    v = add_scaled(scaled(u, -1), (curvature + sumprod(u, change)) / 2, s)
+    return [
+        [m + si * vj + vi * sj for m, sj, vj in zip(row, s, v)]
+        for row, si, vi in zip(inverse, s, v)
+    ]

@@ -1,0 +1,1 @@
+"""Each solver yields its iterates, and stops when the last one is the optimum."""
