@@ -1,7 +1,14 @@
 """Binary logistic regression in pure Python: every answer is accurate, or an error says why not."""
 
 from .calculus import gradient, hessian, l1_max, loss
-from .errors import CollinearityError, ConvergenceError, InputError, PurelrError, SeparationError
+from .errors import (
+    CollinearityError,
+    ConvergenceError,
+    InputError,
+    ProofError,
+    PurelrError,
+    SeparationError,
+)
 from .features import Feature
 from .fitted import FittedModel
 from .fitting import Step, fit
@@ -21,6 +28,7 @@ __all__ = [
     "InputError",
     "Metrics",
     "Model",
+    "ProofError",
     "PurelrError",
     "RatioTest",
     "SeparationError",

@@ -1,6 +1,6 @@
 """Every way in which purelr declines to answer."""
 
-from ._compat import Sequence, Vector
+from ._compat import Any, Sequence, Vector
 
 
 class PurelrError(ValueError):
@@ -46,6 +46,7 @@ class SeparationError(PurelrError):
         self.complete = complete
         self.direction = list(direction)
         self.columns = list(columns)
+        self.certificate: "dict[str, Any] | None" = None  # The oracle fills this in.
 
 
 class ConvergenceError(PurelrError):
@@ -54,3 +55,7 @@ class ConvergenceError(PurelrError):
     def __init__(self, message: str, params: Vector = ()):
         super().__init__(message)
         self.params = list(params)
+
+
+class ProofError(PurelrError):
+    """The oracle could not prove an answer, or a certificate does not hold."""

@@ -1,0 +1,158 @@
+"""Which neighbouring problem a wrong answer solves. This is evidence, not proof.
+
+An answer that solves a problem makes that problem's gradient vanish. So each neighbour is
+scored by the gradient that it leaves, times a price for every change that it assumes.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .._compat import multiply, sumprod
+from ..errors import InputError, PurelrError
+from ..fitting import fit
+from ..frame import raw_frame
+from ..linalg import solve
+from ..objective import Point
+from ..problem import Problem
+from ..vector import scaled, times
+from .proof import plain
+
+CHANGE, FITTED = 4.0, 150.0  # A number fitted to the answer explains much by chance.
+STOPPED_EARLY = "the solver stopped early: no neighbouring problem explains this answer"
+
+
+def diagnose(params: Sequence[float], problem: Problem) -> str:
+    scored = []
+    for cause, reading, changes in _readings(list(params), problem):
+        try:
+            neighbour = Problem(**{**plain(problem), "l2": 0.0, "l1": 0.0, **changes})
+        except InputError:  # Standardising can leave the range of floats.
+            continue
+        if len(reading) == len(neighbour.names):
+            for penalty, price, left in _Balance(reading, neighbour).penalties(problem):
+                causes = [text for text in (cause, penalty) if text]
+                scored.append((left * price * (CHANGE if cause else 1), len(causes), causes))
+    best = min([item for item in scored if item[0] < math.inf], default=(0, 0, []))[2]
+    return "; and ".join(best) or STOPPED_EARLY
+
+
+def _readings(
+    params: list[float], problem: Problem
+) -> Iterator[tuple[str, list[float], dict[str, Any]]]:
+    """(cause, the parameters in our order, changes to the problem)."""
+    yield "", params, {}
+    yield "the labels are flipped: this models the other class", scaled(params, -1), {}
+    if len(set(problem.weights)) > 1:
+        yield "the weights were ignored", params, {"weights": None}
+    if any(problem.offset):
+        yield "the offset was ignored", params, {"offset": None}
+    if problem.intercept:
+        yield "the intercept is misplaced: it is last, not first", params[-1:] + params[:-1], {}
+        slopes = params[1:] if len(params) == len(problem.names) and params[0] == 0 else params
+        yield "the intercept is missing: this was fitted without one", slopes, {"intercept": False}
+        cause = "the intercept is missing from the list"
+        if len(params) < len(problem.names):
+            yield cause, [_best_intercept(params, problem), *params], {}
+    else:
+        yield "an intercept was fitted, though none was asked for", params, {"intercept": True}
+    rows = len(problem.y)
+    for count in (rows, max(1, rows - 1)):  # Both kinds of standard deviation are in use.
+        columns = []
+        for column in problem.columns[problem.intercept :]:
+            mean, spread = _moments(column, [1.0] * rows, True)
+            columns.append([(x - mean) / spread * math.sqrt(count / rows) for x in column])
+        cause = "these are the coefficients of standardised columns"
+        yield cause, params, {"X": list(zip(*columns)) or [()] * rows}
+
+
+def _best_intercept(slopes: list[float], problem: Problem) -> float:
+    z = Point(raw_frame(problem), [0.0, *slopes]).z
+    try:
+        return fit([()] * len(z), problem.y, weights=problem.weights, offset=z).intercept
+    except PurelrError:
+        return 0.0
+
+
+def _moments(
+    column: Sequence[float], weights: Sequence[float], centred: bool
+) -> tuple[float, float]:
+    shares = scaled(weights, 1 / sum(weights))
+    mean = sumprod(column, shares) if centred else 0.0
+    spread = math.hypot(*[(x - mean) * math.sqrt(share) for x, share in zip(column, shares)])
+    return mean, spread if spread > 1e-14 * abs(mean) else 1.0
+
+
+class _Balance:
+    """The data's gradient at an answer, which the right penalty would cancel."""
+
+    def __init__(self, params: list[float], problem: Problem):
+        self.params, self.problem = params, problem
+        self.gradient = Point(raw_frame(problem), params).gradient()
+        moments = [_moments(c, problem.weights, problem.intercept) for c in problem.columns]
+        self.means = [mean * (j in problem.slopes) for j, (mean, _) in enumerate(moments)]
+        self.spreads = [spread for _, spread in moments]
+
+    def _standard(self, gradient: Sequence[float]) -> list[float]:
+        """A gradient as it would be for standardised columns, so that its entries compare."""
+        return [(g - m * gradient[0]) / s for g, m, s in zip(gradient, self.means, self.spreads)]
+
+    def _left(self, factors: Sequence[float], l2: float, l1: float) -> float:
+        rest = []
+        for g, b, factor in zip(self.gradient, self.params, factors):
+            limit = l1 * factor
+            pull = math.copysign(limit, b) if b else max(-limit, min(limit, -g))
+            rest.append(g + l2 * factor * factor * b + pull)
+        return math.hypot(*self._standard(rest)) + 1e-13 * sum(self.problem.weights)
+
+    def _fitted(self, factors: Sequence[float], kinds: Sequence[int]) -> list[float]:
+        """[l2, l1] by least squares on the non-zero parameters; those not in `kinds` are 0."""
+        ridge = multiply(multiply(factors, factors), self.params)
+        lasso = [b and math.copysign(factor, b) for factor, b in zip(factors, self.params)]
+        pulls = [self._standard((ridge, lasso)[kind]) for kind in kinds]
+        pulls = [[b and x for x, b in zip(pull, self.params)] for pull in pulls]
+        target = scaled(self._standard(self.gradient), -1)
+        found = dict(zip(kinds, solve([times(pulls, p) for p in pulls], times(pulls, target))))
+        return [found.get(0, 0.0), found.get(1, 0.0)]
+
+    def penalties(self, asked: Problem) -> Iterator[tuple[str, float, float]]:
+        """(cause, price, the gradient left) for each penalty that might have been used."""
+        plain_factors = [float(j in self.problem.slopes) for j in range(len(self.params))]
+        forms = [
+            ("", plain_factors),
+            ("the penalty was put on standardised columns", multiply(plain_factors, self.spreads)),
+        ]
+        if self.problem.intercept:
+            forms.append(("the intercept was penalised", [1.0] * len(self.params)))
+        for form, factors in forms:
+            options = [(asked.l2, asked.l1, 1.0), (0.0, 0.0, CHANGE), (1.0, 0.0, CHANGE)]
+            for kinds in ([0], [1], [0, 1]):
+                try:
+                    l2, l1 = self._fitted(factors, kinds)
+                except InputError:
+                    continue
+                if min(l2, l1) >= 0 and len(self.params) > len(kinds):
+                    options.append((l2, l1, FITTED ** len(kinds)))
+            for l2, l1, price in options:
+                causes = [text for text in (_wording(l2, l1, asked), form) if text]
+                yield (
+                    "; and ".join(causes),
+                    price * (CHANGE if form else 1),
+                    self._left(factors, l2, l1),
+                )
+
+
+def _wording(l2: float, l1: float, asked: Problem) -> str:
+    if (l2, l1) == (asked.l2, asked.l1):
+        return ""
+    if not (l2 or l1):
+        return "the penalty was ignored"
+    used = " and ".join(f"{name}={value:.3g}" for name, value in (("l2", l2), ("l1", l1)) if value)
+    default = " (scikit-learn's default, C=1)" if (l2, l1) == (1, 0) else ""
+    if not (asked.l2 or asked.l1):
+        return f"an unrequested penalty of {used} was applied{default}"
+    ratio = (l2 + l1) / (asked.l2 + asked.l1)
+    mean = ", as for a mean loss" if abs(ratio / sum(asked.weights) - 1) < 0.02 else ""
+    return (
+        f"the penalty is scaled differently: {used}{default}, {ratio:.3g} times the request{mean}"
+    )

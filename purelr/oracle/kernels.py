@@ -1,0 +1,152 @@
+"""Correctly rounded values at any point, for testing someone else's kernels.
+
+Each value is a rational number plus Σ c_i·f(|z_i|), where the c_i are exact and f is one of
+three small functions of e = exp(-|z|). Precision doubles until the rounding is settled.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import cache
+from operator import mul
+from typing import Any
+
+from ..errors import ProofError
+from ..inputs import read_number, read_rows, read_vector
+from ..problem import Problem
+from .proof import Rows, plain, read_problem
+from .verifier import MAX_PRECISION, Data, context, decays, dot
+
+Small = Callable[[int, int], int]  # From e to f(|z|), both times 10**precision, to within 5.
+FAR = 6000  # exp(-FAR) is far below the spacing of any sum of products of floats.
+
+
+def _tail(e: int, precision: int) -> int:
+    return int(e * 10**precision // (10**precision + e))
+
+
+def _curvature(e: int, precision: int) -> int:
+    return int(e * 100**precision // (10**precision + e) ** 2)
+
+
+def _softplus(e: int, precision: int) -> int:
+    c = context(precision + 2)
+    return int(c.scaleb(c.ln(c.scaleb(10**precision + e, -precision)), precision))
+
+
+def nearest(value: Fraction) -> float:
+    try:
+        return float(value) + 0.0
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
+def _rounder(
+    small: Small, zs: Sequence[int], z_unit: int
+) -> Callable[[Fraction, Iterable[int], int], float]:
+    """A function that rounds exact + Σ factors_i·small(|z_i|) / unit."""
+
+    @cache
+    def value(distance: int, precision: int) -> int:
+        return small(decays([distance], z_unit, precision)[0], precision)
+
+    def rounded(exact: Fraction, factors: Iterable[int], unit: int) -> float:
+        merged: dict[int, int] = {}  # Merging rows of equal |z| finds the exact cancellations.
+        for z, factor in zip(zs, factors):
+            merged[abs(z)] = merged.get(abs(z), 0) + factor
+        terms = {distance: factor for distance, factor in merged.items() if factor}
+        least = min(terms, default=0)
+        for precision in (40, 100, 400, 1000, MAX_PRECISION):
+            scale = unit * 10**precision
+            if least > FAR * z_unit:  # Only the sum's sign matters, and each f is then e.
+                values = decays([d - least for d in terms], z_unit, precision)
+                scale <<= FAR * 10 // 7
+            else:
+                values = [value(distance, precision) for distance in terms]
+            total = dot(terms.values(), values)
+            slack = 5 * sum(abs(c) for d, c in terms.items() if d or small is _softplus)
+            low, high = (nearest(exact + Fraction(total + s, scale)) for s in (-slack, slack))
+            if low == high:
+                return low
+        raise ProofError("a value is too close to halfway between two floats to round with proof")
+
+    return rounded
+
+
+def _probabilities(zs: Sequence[int], z_unit: int) -> list[float]:
+    return [_rounder(_tail, [z], z_unit)(Fraction(z >= 0), [-1 if z >= 0 else 1], 1) for z in zs]
+
+
+def sigmoid(z: float) -> float:
+    z = read_number(z, "z")
+    if math.isinf(z):
+        return float(z > 0)
+    numerator, unit = z.as_integer_ratio()
+    return _probabilities([numerator], unit)[0]
+
+
+def logloss(margin: float) -> float:
+    margin = read_number(margin, "margin")
+    if math.isinf(margin):
+        return max(0.0, -margin)
+    numerator, unit = margin.as_integer_ratio()
+    return _rounder(_softplus, [numerator], unit)(Fraction(max(0.0, -margin)), [1], 1)
+
+
+def _exact(
+    params: Iterable[float], problem: Problem
+) -> tuple[Data, list[Fraction], list[int], int]:
+    data = Data(plain(problem))
+    values = [Fraction(value) for value in read_vector(params, "params", data.size)]
+    return (data, values, *data.predictors(values))
+
+
+def penalty(data: Data, params: Sequence[Fraction]) -> Fraction:
+    slopes = [params[j] for j in data.slopes]
+    return sum((data.l2 * b * b / 2 + data.l1 * abs(b) for b in slopes), Fraction(0))
+
+
+def predict_proba(
+    params: Iterable[float], X: Rows, *, intercept: bool = True, offset: Any = None
+) -> list[float]:
+    rows = read_rows(X)
+    problem = Problem(rows, [0] * len(rows), intercept=intercept, offset=offset)
+    return _probabilities(*_exact(params, problem)[2:])
+
+
+def loss(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) -> float:
+    data, values, zs, z_unit = _exact(params, read_problem(X, y, options))
+    hinges = dot(data.weights, [max(z, 0) for z in zs]) - dot(data.successes, zs)
+    exact = Fraction(hinges, z_unit * data.w_unit) + penalty(data, values)
+    return _rounder(_softplus, zs, z_unit)(exact, data.weights, data.w_unit)
+
+
+def gradient(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) -> list[float]:
+    """As `purelr.gradient`: where l1 makes a corner, the smallest subgradient."""
+    data, values, zs, z_unit = _exact(params, read_problem(X, y, options))
+    rounded, unit = _rounder(_tail, zs, z_unit), data.x_unit * data.w_unit
+    steps = [w * (z >= 0) - s for z, w, s in zip(zs, data.weights, data.successes)]
+    tails = [-w if z >= 0 else w for z, w in zip(zs, data.weights)]
+    result = []
+    for j, (column, value) in enumerate(zip(data.columns, values)):
+        l2, l1 = (data.l2, data.l1) if j in data.slopes else (0, 0)
+        smooth = Fraction(dot(column, steps), unit) + l2 * value
+        left, right = (
+            rounded(smooth + side * l1, map(mul, column, tails), unit) for side in (-1, 1)
+        )
+        result.append(right if value > 0 else left if value else max(left, min(right, 0.0)))
+    return result
+
+
+def hessian(
+    params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any
+) -> list[list[float]]:
+    data, _, zs, z_unit = _exact(params, read_problem(X, y, options))
+    rounded, unit = _rounder(_curvature, zs, z_unit), data.x_unit**2 * data.w_unit
+    matrix = [[0.0] * data.size for _ in range(data.size)]
+    for j, column in enumerate(data.columns):
+        weighted = list(map(mul, column, data.weights))
+        for k in range(j + 1):
+            ridge = data.l2 * (j == k and j in data.slopes)
+            matrix[j][k] = matrix[k][j] = rounded(ridge, map(mul, weighted, data.columns[k]), unit)
+    return matrix

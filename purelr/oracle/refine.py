@@ -1,0 +1,100 @@
+"""Newton's method in `decimal`, until the verifier is satisfied. Nothing here is trusted."""
+
+import decimal
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from operator import mul
+from typing import Any
+
+from ..errors import ProofError
+from .verifier import MAX_PRECISION, Data, Evaluation, Rejected, context, enclose, optimum_claims
+
+
+def refine(
+    data: Data, start: Sequence[float], digits: int
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The claims about the optimum near `start`, and the witness that proves them."""
+    centre, reason = [Decimal.from_float(value) for value in start], "no attempt was made"
+    for attempt, precision in enumerate(_precisions(digits)):
+        with decimal.localcontext(context(precision)):
+            centre = [_tidy(value) for value in centre]
+            at = Evaluation(data, [Fraction(value) for value in centre], precision)
+            pulls = _pulls(at)
+            free = sorted(pulls)
+            basis = _inverse_root([[_decimal(x) for x in row] for row in at.hessian(free)])
+            if basis is None:
+                reason = "the Hessian is singular, so the optimum may not be unique"
+                continue
+            if attempt and precision > digits:  # A float start is never close enough.
+                try:
+                    found = enclose(at, free, [[Fraction(x) for x in row] for row in basis])
+                    return optimum_claims(found, digits), {
+                        "precision": precision,
+                        "centre": [f"{value:E}" for value in centre],
+                        "free": free,
+                        "basis": [[f"{value:E}" for value in row] for row in basis],
+                    }
+                except Rejected as rejection:
+                    reason = str(rejection)
+                except OverflowError:
+                    raise ProofError("a figure is too large for a float") from None
+            gradient = [_decimal(at.gradient[j] + pulls[j]) for j in free]
+            turned = [_dot(column, gradient) for column in zip(*basis)]
+            for j, row in zip(free, basis):
+                centre[j] -= _dot(row, turned)
+                if Fraction(centre[j]) * pulls[j] < 0:  # An L1 slope stops at 0.
+                    centre[j] = Decimal(0)
+            if any(abs(value) > 10**400 for value in centre):
+                break
+    raise ProofError(
+        f"no proof was found with {MAX_PRECISION} working digits: {reason}. "
+        "A value that lies exactly halfway between two floats has this effect."
+    )
+
+
+def _precisions(digits: int) -> Iterator[int]:
+    """Each step doubles the correct digits. At the goal, try twice before going further."""
+    goal = digits + 30
+    yield from [goal >> k for k in range(5, 0, -1) if goal >> k >= 30]
+    while goal < MAX_PRECISION:
+        yield from (goal, goal)
+        goal *= 2
+    yield from (MAX_PRECISION, MAX_PRECISION)
+
+
+def _pulls(at: Evaluation) -> dict[int, Fraction]:
+    """The L1 penalty's gradient, for each parameter that is not clearly held at 0 by it."""
+    data, pulls = at.data, {}
+    for j, (value, slope) in enumerate(zip(at.params, at.gradient)):
+        l1 = data.l1 if j in data.slopes else Fraction(0)
+        if value or abs(slope) >= l1 - l1 / 10 ** (at.precision // 4):
+            pulls[j] = l1 if (value or -slope) > 0 else -l1
+    return pulls
+
+
+def _inverse_root(matrix: list[list[Decimal]]) -> "list[list[Decimal]] | None":
+    """T with Tᵀ·matrix·T = I, by Gram-Schmidt in the matrix's inner product."""
+    axes: list[list[Decimal]] = []
+    for j, row in enumerate(matrix):
+        overlaps = [_dot(axis, row) for axis in axes]
+        pivot = row[j] - _dot(overlaps, overlaps)
+        if pivot <= 0:
+            return None
+        axis = [-_dot(entries, overlaps) for entries in zip(*axes)] or [Decimal(0)] * len(row)
+        axis[j], length = Decimal(1), pivot.sqrt()
+        axes.append([_tidy(value / length) for value in axis])
+    return [list(row) for row in zip(*axes)]
+
+
+def _dot(a: Sequence[Decimal], b: Sequence[Decimal]) -> Decimal:
+    return sum(map(mul, a, b), Decimal(0))
+
+
+def _decimal(value: Fraction) -> Decimal:
+    return Decimal(value.numerator) / value.denominator
+
+
+def _tidy(value: Decimal) -> Decimal:
+    """Rounded, and 0 if so small that it would only lengthen the integers."""
+    return +value if value and value.adjusted() > -700 - decimal.getcontext().prec else Decimal(0)

@@ -1,0 +1,60 @@
+"""Seeded problems for the tests: ordinary ones, and ones built to be nasty."""
+
+import math
+import random
+
+from purelr import sigmoid
+
+
+def ordinary(seed=0, rows=80, columns=3):
+    rng = random.Random(seed)
+    slopes = [rng.gauss(0, 1 / math.sqrt(columns)) for _ in range(columns)]
+    X = [[rng.gauss(0, 1) for _ in slopes] for _ in range(rows)]
+    y = [int(rng.random() < sigmoid(sum(a * b for a, b in zip(x, slopes)) - 0.3)) for x in X]
+    return X, y
+
+
+def nasty(seed):
+    """`fit`'s arguments, with a random few of the things that break solvers."""
+    rng = random.Random(seed)
+
+    def sometimes(chance=0.2):
+        return rng.random() < chance
+
+    rows, width = rng.choice([4, 8, 15, 30, 60]), rng.randint(1, 5)
+    columns = []
+    for _ in range(width):
+        draw = rng.choice(
+            [lambda: rng.gauss(0, 1)] * 2
+            + [lambda: rng.randint(-2, 2), lambda: float(sometimes()), lambda: rng.gauss(0, 1) ** 5]
+        )
+        columns.append([draw() for _ in range(rows)])
+    steepness = rng.choice([0, 0.5, 1, 1, 3, 10])
+    slopes = [rng.gauss(0, steepness) for _ in columns]
+    chances = [sigmoid(sum(a * b for a, b in zip(x, slopes))) for x in zip(*columns)]
+    problem = {"y": [int(rng.random() < p) for p in chances]}
+    if sometimes(0.15):
+        problem["y"] = [sum(rng.random() < p for _ in range(5)) / 5 for p in chances]
+    if width > 1 and sometimes():
+        gap = rng.choice([0, 1e-2, 1e-5, 1e-8, 1e-11])
+        columns[-1] = [a + gap * b for a, b in zip(columns[0], columns[-1])]
+    if sometimes(0.1):
+        columns[0][0] = rng.choice([-1, 1]) * 10 ** rng.uniform(2, 12)
+    for j in range(width):
+        shift = 10 ** rng.uniform(1, 9) if sometimes() else 0
+        scale = 10 ** rng.choice([-100, -9, -3, 3, 9, 100]) if sometimes() else 1
+        columns[j] = [(x + shift) * scale for x in columns[j]]
+    problem["X"] = [list(row) for row in zip(*columns)]
+    if sometimes(0.3):
+        unit, span = 10.0 ** rng.choice([0, 0, -12, 12]), rng.choice([1, 1, 6])
+        problem["weights"] = [unit * 10 ** rng.uniform(0, span) for _ in range(rows)]
+        problem["weights"][-1] *= sometimes(0.5)
+    if sometimes():
+        centre, spread = rng.choice([0, 0, 800, 1e6]), rng.choice([1, 1, 10, 100])
+        problem["offset"] = [rng.gauss(centre, spread) for _ in range(rows)]
+    if sometimes():
+        problem["intercept"] = False
+    for penalty in ("l2", "l1"):
+        if sometimes():
+            problem[penalty] = 10 ** rng.uniform(-8, 2) * max(problem.get("weights", [1]))
+    return problem
