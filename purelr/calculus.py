@@ -7,9 +7,9 @@ from .errors import InputError
 from .existence import require_both_classes
 from .fitting import require_compatible
 from .frame import Standardised, raw_frame, rebased
-from .inference import null_optimum, with_root
+from .inference import null_iterates, with_root
 from .inputs import read_vector
-from .objective import Point
+from .objective import Point, last
 from .problem import Problem
 from .solvers.firth import FirthPoint
 
@@ -72,7 +72,10 @@ def hessian(
     """XᵀSX, plus l2 on the slopes' diagonal."""
     if firth:
         raise InputError("hessian does not take firth: without it, it gives the information XᵀSX")
-    return _point(params, Problem(X, y, **options), firth).hessian()
+    matrix = _point(params, Problem(X, y, **options), firth).hessian()
+    if not all(math.isfinite(entry) for row in matrix for entry in row):
+        raise InputError("the Hessian is too large for floats: rescale the columns")
+    return matrix
 
 
 def l1_max(X: Iterable[Iterable[Any]], y: Iterable[Any], **options: Any) -> float:
@@ -81,7 +84,7 @@ def l1_max(X: Iterable[Iterable[Any]], y: Iterable[Any], **options: Any) -> floa
     problem = Problem(X, y, **options)
     standard = Standardised(problem)
     require_both_classes(standard, penalised=True)
-    residuals = null_optimum(standard).residuals()
+    residuals = last(null_iterates(standard)).residuals()
     pulls = [
         long_sumprod(standard.columns[j], residuals) / standard.scales[j] for j in problem.slopes
     ]

@@ -2,12 +2,12 @@
 
 import math
 
-from ._compat import EPSILON, Callable, Matrix, Sequence, Vector, hypot, multiply, sumprod
+from ._compat import EPSILON, Callable, Matrix, Sequence, Vector, hypot, multiply
 from .errors import ConvergenceError
-from .frame import Frame, rebased
+from .frame import rebased
 from .linalg import add_diagonal, cholesky, gram, inverse_root, outer_square
 from .objective import Point
-from .vector import add_scaled, scaled, times, transposed
+from .vector import scaled, times, transposed
 
 # Limits on the variance inflation max H_jj·(H⁻¹)_jj, which multiplies rounding errors.
 ACCURATE = EPSILON**-0.2  # For an answer.
@@ -23,8 +23,6 @@ def conditioned(
     columns show as a direction in which nothing is left. R is None if H is singular otherwise.
     """
     found = point
-    if limit == ACCURATE and hypot(*point.theta) > ACCURATE / 4:  # Then z cancels digits away.
-        found = _restarted(point, point.frame.basis)
     for _ in range(4):
         matrix = hessian(found)
         diagonal = [row[j] for j, row in enumerate(matrix)]
@@ -52,14 +50,16 @@ def require_full_rank(point: Point) -> Point:
     return conditioned(point, hessian=lambda at: gram(at.frame.columns, ones))[0]
 
 
-def inverse_hessian(point: Point, limit: float) -> tuple[Point, Matrix, bool]:
-    """As `conditioned`, but with H⁻¹ itself, and whether it is genuine.
+def inverse_hessian(point: Point, accurate: bool) -> tuple[Point, Matrix, bool]:
+    """As `conditioned`, but with H⁻¹ itself, and whether it had to be damped.
 
     Where rows are so saturated that H is singular, it is damped until it gives a bounded step.
     """
-    point, root = conditioned(point, limit)
+    if accurate and hypot(*point.theta) > ACCURATE / 4:  # So large a θ cancels digits of z.
+        point = _restarted(point, point.frame.basis)
+    point, root = conditioned(point, ACCURATE if accurate else USABLE)
     if root is not None:
-        return point, outer_square(root), True
+        return point, outer_square(root), False
     if not point.problem.l2:
         require_full_rank(point)
     matrix = point.hessian()
@@ -68,16 +68,7 @@ def inverse_hessian(point: Point, limit: float) -> tuple[Point, Matrix, bool]:
     lower = cholesky(add_diagonal(matrix, shift))
     if lower is None:
         raise too_flat(point)
-    return point, outer_square(inverse_root(lower)), False
-
-
-def holding(inverse: Matrix, frame: Frame, pinned: Sequence[int]) -> Matrix:
-    """The inverse Hessian for steps that leave the `pinned` parameters as they are."""
-    for j in pinned:
-        path = times(inverse, frame.parameter(j))
-        variance = sumprod(path, frame.parameter(j))
-        inverse = [add_scaled(row, -value / variance, path) for row, value in zip(inverse, path)]
-    return inverse
+    return point, outer_square(inverse_root(lower)), True
 
 
 def require_determined(point: Point, inverse: Matrix) -> None:
@@ -106,6 +97,6 @@ def too_flat(point: Point) -> ConvergenceError:
     return ConvergenceError(
         "the loss is flat to within rounding, so floats cannot locate its optimum. Either the "
         "classes overlap only by rounding error, which calls for l2 above 0 or firth=True, or "
-        "the offsets, weights, penalty or outliers are extreme.",
+        "the offsets, weights, penalty, outliers or correlations are extreme.",
         point.params(),
     )

@@ -105,7 +105,7 @@ def _decide_with_ties(point: Point, step: Vector, tied: Sequence[int]) -> None:
     """Seek a direction that leaves the `tied` rows at 0: in the columns that move, then in all."""
     problem = point.problem
     if not tied:
-        return _decide(point, step)
+        return _decide(point, _fewest_columns(problem, step))
     effects = _by_effect(problem, step)
     for least in (STILL, 0):
         columns = [0] * int(problem.intercept) + [j for effect, j in effects if effect >= least]

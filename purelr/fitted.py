@@ -14,6 +14,7 @@ from .inference import (
     with_root,
 )
 from .likelihood import RatioTest, nested_test, profile_limit, term_test
+from .linalg import leverages
 from .model import Model
 from .objective import Point
 from .solvers.firth import FirthPoint
@@ -86,8 +87,7 @@ class FittedModel(Model):
         if not terms or not all(groups.get(term) for term in terms):
             raise InputError(f"name terms to test, from {listed(sorted(groups))}")
         pinned = sorted({self.names.index(name) for term in terms for name in groups[term]})
-        best, root = self._information()
-        return term_test(best, root, ", ".join(terms), pinned)
+        return term_test(self._information()[0], ", ".join(terms), pinned)
 
     def tests(self) -> list[RatioTest]:
         """A test of each feature given the others, a category's levels together."""
@@ -115,4 +115,4 @@ class FittedModel(Model):
 
     def leverage(self) -> list[float]:
         point, root = self._information()
-        return self._by_input_row(point.leverages(root), 0.0)
+        return self._by_input_row(leverages(point.frame.rows, point.curvatures(), root), 0.0)

@@ -38,11 +38,13 @@ class Frame:
         columns: Sequence[Vector],
         offset: Vector,
         signs: "Vector | None" = None,
+        whole: "Frame | None" = None,
     ):
         self.problem = problem
         self.origin, self.basis = origin, basis
         self.columns, self.offset = columns, offset
         self.signs = signs  # With the slopes' signs fixed, the L1 penalty is linear.
+        self.whole = whole  # The frame that this one was cut from, by `pinned`.
         self.rows = rows_of(columns, len(offset))
         self.extent = max(map(abs, offset))
 
@@ -129,10 +131,11 @@ def rebased(frame: Frame, origin: Vector, basis: Matrix) -> Frame:
     So however much cancels in X·basis, no digit of the data is lost.
     """
     problem, count = frame.problem, len(frame.offset)
-    recipes = [as_integers(direction + [0.0]) for direction in basis]
-    recipes.append(as_integers(list(origin) + [1.0]))
+    used = [j for j, value in enumerate(origin) if value or any(d[j] for d in basis)]
+    recipes = [as_integers([direction[j] for j in used] + [0.0]) for direction in basis]
+    recipes.append(as_integers([origin[j] for j in used] + [1.0]))
     results = [packed([0.0] * count) for _ in recipes]
-    for i, row in enumerate(zip(*(problem.columns + [problem.offset]))):
+    for i, row in enumerate(zip(*([problem.columns[j] for j in used] + [problem.offset]))):
         cells, unit = as_integers(row)
         for result, (factors, exponent) in zip(results, recipes):
             result[i] = as_float(integer_dot(cells, factors), unit + exponent)
@@ -147,7 +150,22 @@ def rebased(frame: Frame, origin: Vector, basis: Matrix) -> Frame:
         scale = _scale(problem, 0, length / math.sqrt(count), slopes)
         directions.append(scaled(direction, scale))
         columns.append(vector(scaled(column, scale)))
-    return Frame(problem, origin, directions, columns, results[-1], frame.signs)
+    return Frame(problem, origin, directions, columns, results[-1], frame.signs, frame.whole)
+
+
+def pinned(frame: Frame, fixed: Sequence[int], origin: Vector, offset: Vector) -> Frame:
+    """The part of a frame that leaves the `fixed` parameters at the origin, where z = offset."""
+    basis, columns = list(frame.basis), list(frame.columns)
+    for j in fixed:
+        sizes = [abs(direction[j]) for direction in basis]
+        k = sizes.index(max(sizes))
+        pivot, pivot_column = basis.pop(k), columns.pop(k)
+        for k, direction in enumerate(basis):
+            if direction[j]:
+                columns[k] = vector(add_scaled(columns[k], -direction[j] / pivot[j], pivot_column))
+                basis[k] = add_scaled(direction, -direction[j] / pivot[j], pivot)
+                basis[k][j] = 0.0
+    return Frame(frame.problem, origin, basis, columns, offset, whole=frame)
 
 
 def _scale(problem: Problem, j: int, spread: float, slopes: float) -> float:

@@ -2,13 +2,13 @@
 
 import math
 
-from ._compat import Matrix, Vector, hypot, log1p
-from .conditioning import conditioned, too_flat
+from ._compat import Iterator, Matrix, Vector, hypot, log1p
+from .conditioning import ACCURATE, conditioned, too_flat
 from .errors import InputError
 from .frame import Standardised
 from .linalg import gram
 from .logistic import exp_or_inf, row_losses, row_slopes, sigmoid
-from .objective import Point, last
+from .objective import Point, last_value
 from .problem import Problem
 from .solvers.newton import newton
 from .solvers.start import base_rate
@@ -17,7 +17,7 @@ from .vector import scaled, times, transposed
 
 def with_root(point: Point) -> tuple[Point, Matrix]:
     """The point in a well-conditioned frame, and R with R·Rᵀ = H⁻¹ there."""
-    point, root = conditioned(point)
+    point, root = conditioned(point, 4 * ACCURATE)  # Loose enough to keep the solver's frame.
     if root is None:
         raise too_flat(point)
     return point, root
@@ -44,16 +44,16 @@ def sandwich(point: Point, root: Matrix) -> Matrix:
     return [times(bread, times(meat, row)) for row in bread]
 
 
-def null_optimum(standard: Standardised) -> Point:
+def null_iterates(standard: Standardised) -> Iterator[Point]:
     """The fit with no slopes, but the same weights, offset and intercept setting."""
     frame = standard.frame(range(int(standard.problem.intercept)))
-    return last(newton(Point(frame, base_rate(frame)), near=True))
+    return newton(Point(frame, base_rate(frame)), near=True)
 
 
 def null_loglik(problem: Problem) -> float:
     if problem.intercept and not (any(problem.y) and any(problem.not_y)):
         return 0.0  # The limit, which only a Firth fit can ask for.
-    return null_optimum(Standardised(problem)).loglik()
+    return last_value(null_iterates(Standardised(problem))).loglik()
 
 
 def saturated_logliks(problem: Problem) -> list[float]:

@@ -7,16 +7,15 @@ penalty keeps every column.
 import math
 
 from ._compat import EPSILON, LARGE, Matrix, Sequence, Vector, hypot, subtract, sumprod
-from .conditioning import holding, require_full_rank
+from .conditioning import require_full_rank
 from .distributions import chi_squared_p
 from .errors import CollinearityError, ConvergenceError, InputError, PurelrError
-from .frame import Standardised
-from .linalg import outer_square
-from .objective import Point, last
+from .frame import Standardised, pinned
+from .objective import Point, last_value
 from .problem import Problem
 from .solvers.firth import FirthPoint, firth_search
 from .solvers.newton import newton
-from .vector import scaled, times, transposed
+from .vector import add_scaled, scaled, times, transposed
 
 
 class RatioTest:
@@ -30,10 +29,12 @@ class RatioTest:
         return f"RatioTest({repr(self.term)}, df={self.df}, statistic={self.statistic}, p={self.p})"
 
 
-def _refit(start: Point, pinned: Sequence[int], near: bool = False) -> Point:
-    if isinstance(start, FirthPoint):
-        return last(firth_search(start, pinned))
-    return last(newton(start, None, pinned, near))
+def _refit(best: Point, fixed: Sequence[int], origin: Vector, z: Vector, near: bool) -> Point:
+    """The least loss with the `fixed` parameters held at the origin, where the predictors are z."""
+    frame = pinned(best.frame, fixed, origin, z)
+    start = type(best)(frame, [0.0] * len(frame.basis))
+    firth = isinstance(best, FirthPoint)
+    return last_value(firth_search(start) if firth else newton(start, near=near), 300)
 
 
 def _noise(best: Point) -> float:
@@ -44,15 +45,14 @@ def _noise(best: Point) -> float:
     return noise
 
 
-def term_test(best: Point, root: Matrix, term: str, pinned: Sequence[int]) -> RatioTest:
-    """Test that the `pinned` parameters are all 0."""
+def term_test(best: Point, term: str, fixed: Sequence[int]) -> RatioTest:
+    """Test that the `fixed` parameters are all 0."""
     _noise(best)
-    start, inverse = best, outer_square(root)
-    for j in pinned:  # Go to where the quadratic model puts the refit.
-        path = times(inverse, best.frame.parameter(j))
-        start = start.moved(path, -start.params()[j] / sumprod(path, best.frame.parameter(j)))
-        inverse = holding(inverse, best.frame, [j])
-    return RatioTest(term, len(pinned), max(0.0, 2 * (_refit(start, pinned).loss() - best.loss())))
+    problem, origin = best.problem, [0.0] * len(best.theta)
+    if problem.intercept and 0 not in fixed:
+        origin[0] = -sum(problem.offset) / len(problem.offset)
+    refit = _refit(best, fixed, origin, [value + origin[0] for value in problem.offset], False)
+    return RatioTest(term, len(fixed), max(0.0, 2 * (refit.loss() - best.loss())))
 
 
 def nested_test(small: Point, large: Point) -> RatioTest:
@@ -92,24 +92,28 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     tolerance = EPSILON**0.65 + _noise(best) / goal
     loading = times(transposed(root), best.frame.parameter(j))
     unit = math.copysign(hypot(*loading), width)
-    path = times(root, scaled(loading, 1 / unit))
-    inside, t, outside = 0.0, goal, math.inf
-    for _ in range(200):
-        if abs(t * unit) > LARGE:
+    step = times(root, scaled(loading, 1 / unit))  # The quadratic model's refit at t = 1.
+    centre, path, along = best.params(), best.frame.displacement(step), times(best.frame.rows, step)
+    inside, t, outside = 0.0, min(goal, 20 / max(map(abs, along))), math.inf
+    for _ in range(80):
+        origin = add_scaled(centre, t, path)
+        origin[j] = centre[j] + t * unit
+        if abs(origin[j]) > LARGE:
             return math.copysign(math.inf, width)
         try:
-            point = _refit(best.moved(path, t), [j], near=True)
-        except ConvergenceError:  # So far out that the refit is flat.
+            point = _refit(best, [j], origin, add_scaled(best.z, t, along), True)
+        except ConvergenceError:  # Too far out for floats.
             t, outside = (inside + t) / 2, t
             continue
         height = math.sqrt(max(0.0, 2 * (point.loss() - lowest)))
         if abs(height - goal) <= tolerance:
-            return point.params()[j]
+            return origin[j]
         inside, outside = (t, outside) if height < goal else (inside, t)
-        if point.frame is best.frame:
-            path = scaled(subtract(point.theta, best.theta), 1 / t)
-        normal = scaled(point.frame.parameter(j), 1 / unit)  # The gradient is parallel to this.
-        slope = sumprod(point.gradient(), normal) / sumprod(normal, normal)
+        along = scaled(subtract(point.z, best.z), 1 / t)  # Aim the next start through this refit.
+        path = scaled(subtract(point.params(), centre), 1 / t)
+        slope = sumprod(point.residuals(), along)
         guess = t + (goal - height) * height / slope if slope > 0 else math.inf
         t = guess if inside < guess < min(outside, 16 * t) else min((inside + outside) / 2, 16 * t)
-    raise ConvergenceError(f"no profile limit was found for {best.problem.names[j]}", best.params())
+    raise ConvergenceError(
+        f"floats cannot locate a profile limit of {best.problem.names[j]}", centre
+    )

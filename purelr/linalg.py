@@ -10,39 +10,48 @@ from ._compat import (
     Sequence,
     Vector,
     dist,
+    hypot,
     multiply,
     sumprod,
     vector,
 )
 from .errors import InputError
 from .inputs import iterate, read_vector
-from .vector import add_scaled, scaled, times
+from .vector import add_scaled, scaled, times, transposed
 
-BLOCK_ROWS = 512  # Weighted copies of this many rows stay small, and in the cache.
+BLOCK_ROWS = 384  # Weighted copies of this many rows stay small, and in the cache.
 
 
 def gram(columns: Sequence[Vector], weights: Vector) -> Matrix:
-    """Xᵀ·diag(weights)·X.
-
-    Each product comes from a·b = (|a|² + |b|² - |a - b|²) / 2, because `dist` is by far the
-    fastest loop that Python has. That is as accurate as a dot product only where |a| is near
-    |b|, so short columns are stretched first.
-    """
+    """Xᵀ·diag(weights)·X."""
     lower = [[0.0] * (j + 1) for j in range(len(columns))]
-    for start in range(0, len(weights), BLOCK_ROWS):
-        roots = [math.sqrt(w) for w in weights[start : start + BLOCK_ROWS]]
-        block = [multiply(column[start : start + BLOCK_ROWS], roots) for column in columns]
-        zero = vector([0.0] * len(roots))
-        lengths = [dist(a, zero) for a in block]
-        longest = max(lengths, default=0.0)
-        units = [1.0 if 4 * size > longest else size and size / longest for size in lengths]
-        block = [a if u in (0, 1) else vector([x / u for x in a]) for a, u in zip(block, units)]
-        parts = [(a, u, u and (size / u) ** 2) for a, u, size in zip(block, units, lengths)]
-        for j, (a, u, aa) in enumerate(parts):
-            lower[j] = [
-                total + (aa + bb - dist(a, b) ** 2) * 0.5 * u * v
-                for total, (b, v, bb) in zip(lower[j], parts)
-            ]
+    for start in range(0, len(weights) if columns else 0, BLOCK_ROWS):
+        roots = list(map(math.sqrt, weights[start : start + BLOCK_ROWS]))
+        _add_products(lower, [multiply(c[start : start + BLOCK_ROWS], roots) for c in columns])
+    return _mirrored(lower)
+
+
+def _add_products(lower: Matrix, block: Sequence[Vector]) -> None:
+    """Add each a·b, as (|a|² + |b|² - |a - b|²) / 2: `dist` is by far Python's fastest loop.
+
+    That is as accurate as a dot product only if |a| is near |b|, so short vectors are stretched.
+    """
+    zero = vector([0.0] * len(block[0]))
+    lengths = [dist(a, zero) for a in block]
+    longest = max(lengths)
+    parts = []
+    for j, (a, length) in enumerate(zip(block, lengths)):
+        unit = 1.0 if 4 * length > longest else length and length / longest
+        if 0 < unit < 1:
+            a, length = vector([x / unit for x in a]), longest
+        parts.append((a, unit, length * length))
+        lower[j] = [
+            total + (length * length + square - (gap := dist(a, b)) * gap) * 0.5 * unit * other
+            for total, (b, other, square) in zip(lower[j], parts)
+        ]
+
+
+def _mirrored(lower: Matrix) -> Matrix:
     return [row + [below[j] for below in lower[j + 1 :]] for j, row in enumerate(lower)]
 
 
@@ -81,7 +90,13 @@ def inverse_root(lower: Matrix) -> Matrix:
 
 def outer_square(root: Matrix) -> Matrix:
     """R·Rᵀ."""
-    return [times(root, row) for row in root]
+    return _mirrored([times(root[: j + 1], row) for j, row in enumerate(root)])
+
+
+def leverages(rows: Sequence[Vector], weights: Vector, root: Matrix) -> list[float]:
+    """The hat matrix's diagonal, weight·xᵀ·R·Rᵀ·x, where R·Rᵀ inverts the weighted Gram matrix."""
+    columns = transposed(root)
+    return [(math.sqrt(w) * hypot(*times(columns, x))) ** 2 for x, w in zip(rows, weights)]
 
 
 def solve(A: Iterable[Iterable[float]], b: Iterable[float]) -> list[float]:

@@ -7,7 +7,7 @@ from .errors import ConvergenceError
 from .frame import Frame
 from .linalg import gram
 from .logistic import row_curvatures, row_losses, row_slopes
-from .vector import add_scaled, times, transposed
+from .vector import add_scaled, times
 
 SATURATED = 1.1 * math.log(LARGE)  # Beyond this |z|, a row's curvature underflows to 0.
 
@@ -70,11 +70,6 @@ class Point:
             matrix = [add_scaled(a, 1.0, b) for a, b in zip(matrix, ridge)]
         return matrix
 
-    def leverages(self, root: Matrix) -> list[float]:
-        """The hat matrix's diagonal, S_ii·xᵀH⁻¹x, given R with R·Rᵀ = H⁻¹."""
-        columns, weighted = transposed(root), zip(self.frame.rows, self.curvatures())
-        return [(math.sqrt(s) * hypot(*times(columns, row))) ** 2 for row, s in weighted]
-
     def size(self) -> float:
         """The scale against which steps in θ are long or short."""
         return 1 + hypot(*self.theta) + self.frame.extent
@@ -117,3 +112,18 @@ def last(iterates: Iterator[Point], limit: int = 1000) -> Point:
             raise ConvergenceError(message, final.params())
         final = point
     return final
+
+
+def last_value(iterates: Iterator[Point], limit: int = 1000) -> Point:
+    """As `last`, for when only the least loss is wanted, which a flat valley does not hide."""
+
+    def until_flat() -> Iterator[Point]:
+        point = None
+        try:
+            for point in iterates:
+                yield point
+        except ConvergenceError:
+            if point is None or not hypot(*point.gradient()) * point.size() < 0.0001:
+                raise
+
+    return last(until_flat(), limit)

@@ -32,10 +32,10 @@ def correct_digits(
     `peaks` has each column's largest |x|.
     """
     errors = [
-        abs(Fraction(value) - true) / max(abs(true), Fraction(1, 100) / (peak or 1))
+        abs(Fraction(value) - true) / max(abs(true), Fraction(1, 100) / (peak or Fraction(1)))
         for value, true, peak in zip(params, truth, peaks)
     ]
-    return [abs(math.log10(max(float(min(error, 1)), 1e-16))) for error in errors]
+    return [abs(math.log10(max(float(min(error, Fraction(1))), 1e-16))) for error in errors]
 
 
 def check(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) -> Report:

@@ -15,16 +15,19 @@ def refine(
     data: Data, start: Sequence[float], digits: int
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The claims about the optimum near `start`, and the witness that proves them."""
-    centre, reason = [Decimal.from_float(value) for value in start], "no attempt was made"
+    centre, reason = [Decimal.from_float(value) for value in start], "the loss is too flat"
     for attempt, precision in enumerate(_precisions(digits)):
         with decimal.localcontext(context(precision)):
             centre = [_tidy(value) for value in centre]
             at = Evaluation(data, [Fraction(value) for value in centre], precision)
-            pulls = _pulls(at)
+            pulls = _pulls(at, attempt > 0)
             free = sorted(pulls)
             basis = _inverse_root([[_decimal(x) for x in row] for row in at.hessian(free)])
             if basis is None:
                 reason = "the Hessian is singular, so the optimum may not be unique"
+                continue
+            reach = sum(data.peaks[j] * Fraction(max(map(abs, row))) for j, row in zip(free, basis))
+            if at.error * data.total * reach**2 > 1e-20:  # A step would be mostly noise.
                 continue
             if attempt and precision > digits:  # A float start is never close enough.
                 try:
@@ -63,12 +66,12 @@ def _precisions(digits: int) -> Iterator[int]:
     yield from (MAX_PRECISION, MAX_PRECISION)
 
 
-def _pulls(at: Evaluation) -> dict[int, Fraction]:
+def _pulls(at: Evaluation, may_enter: bool) -> dict[int, Fraction]:
     """The L1 penalty's gradient, for each parameter that is not clearly held at 0 by it."""
     data, pulls = at.data, {}
     for j, (value, slope) in enumerate(zip(at.params, at.gradient)):
         l1 = data.l1 if j in data.slopes else Fraction(0)
-        if value or abs(slope) >= l1 - l1 / 10 ** (at.precision // 4):
+        if value or not l1 or (may_enter and abs(slope) >= l1 - l1 / 10 ** (at.precision // 2)):
             pulls[j] = l1 if (value or -slope) > 0 else -l1
     return pulls
 

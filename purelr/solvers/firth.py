@@ -6,14 +6,15 @@ The result is a local minimum, and the lowest found. It is not proved to be the 
 
 import math
 
-from .._compat import EPSILON, Iterator, Sequence, Vector, subtract, sumprod
-from ..conditioning import ACCURATE, holding, inverse_hessian, too_flat
+from .._compat import EPSILON, Iterator, Vector, subtract, sumprod
+from ..conditioning import ACCURATE, inverse_hessian, too_flat
 from ..errors import ConvergenceError
 from ..frame import Frame
-from ..linalg import cholesky, inverse_root, secant_update
+from ..linalg import cholesky, gram, inverse_root, leverages, secant_update
 from ..objective import Point
 from ..vector import scaled, times
 from .line_search import NEGLIGIBLE, line_search
+from .newton import newton
 
 
 class FirthPoint(Point):
@@ -21,25 +22,22 @@ class FirthPoint(Point):
 
     def __init__(self, frame: Frame, theta: Vector):
         super().__init__(frame, theta)
-        self.lower = cholesky(self.hessian())
+        self.design = frame.whole or frame  # The penalty keeps the columns that are pinned.
+        self.lower = cholesky(gram(self.design.columns, self.curvatures()))
 
     def loss(self) -> float:
         if self.lower is None:
             return math.inf
-        # Both factors are triangular, so their determinants are products of diagonals.
-        logs = [
-            math.log(row[j]) - math.log(self.frame.basis[j][j]) for j, row in enumerate(self.lower)
-        ]
-        return -self.loglik() - sum(logs)
+        # Both matrices are triangular, so their determinants are products of diagonals.
+        pairs = enumerate(zip(self.lower, self.design.basis))
+        return -self.loglik() - sum(math.log(a[j]) - math.log(b[j]) for j, (a, b) in pairs)
 
     def residuals(self) -> Vector:
         """The penalty adds h·(σ(z) - ½), where h is the row's leverage."""
         if self.lower is None:
             raise too_flat(self)
-        leverages = self.leverages(inverse_root(self.lower))
-        return [
-            r + h * math.tanh(z / 2) / 2 for r, h, z in zip(super().residuals(), leverages, self.z)
-        ]
+        hats = leverages(self.design.rows, self.curvatures(), inverse_root(self.lower))
+        return [r + h * math.tanh(z / 2) / 2 for r, h, z in zip(super().residuals(), hats, self.z)]
 
     def descends_to(self, other: Point, reach: float) -> bool:
         here, there = self.loss(), other.loss()
@@ -48,59 +46,68 @@ class FirthPoint(Point):
         return super().descends_to(other, reach)
 
 
-def descend(
-    point: Point, pinned: Sequence[int] = (), tolerance: float = 16 * EPSILON
-) -> Iterator[Point]:
+def firth_search(start: Point) -> Iterator[Point]:
+    """The descent that ends lowest, among those from `start` and from points around its end."""
+    best, best_start = _roughly_down(start), start
+    for other in _other_starts(best):
+        if other.loss() < best.loss() + 4 * len(best.theta) + 10:
+            found = _roughly_down(other)
+            if found.loss() < best.loss() - NEGLIGIBLE:
+                best, best_start = found, other
+    return _descend(best_start, 16 * EPSILON)
+
+
+def _descend(point: Point, tolerance: float) -> Iterator[Point]:
     """Yield `point`, then BFGS iterates down to a local minimum."""
     yield point
-    for _ in range(2):  # The second run checks the first, in a frame that suits the minimum.
-        point, inverse, genuine = inverse_hessian(point, ACCURATE)
-        inverse, reach = holding(inverse, point.frame, pinned), math.inf
-        while True:
+    settled = 0
+    while settled < 2:  # A second run checks the first, in a frame that suits the minimum.
+        point, inverse, damped = inverse_hessian(point, accurate=True)
+        reach = math.inf
+        for _step in range(15 + len(point.theta)):
             before, last_reach = point, reach
             point, _, reach = line_search(point, scaled(times(inverse, point.gradient()), -1))
             yield point
-            if reach <= tolerance or last_reach <= reach <= ACCURATE * 16 * EPSILON * point.size():
+            if reach <= tolerance or last_reach <= reach <= 16 * ACCURATE * EPSILON * point.size():
+                settled += 1
                 break
             step = subtract(point.theta, before.theta)
             inverse = secant_update(inverse, step, subtract(point.gradient(), before.gradient()))
-    if not genuine:
+    if damped:
         raise too_flat(point)
 
 
-def firth_search(start: Point, pinned: Sequence[int] = ()) -> Iterator[Point]:
-    """The descent that ends lowest, among those from `start` and from points around the best."""
-    best, best_start = _roughly_down(start, pinned), start
-    for other in _other_starts(best, pinned):
-        if other.loss() < best.loss() + 4 * len(best.theta) + 10:
-            found = _roughly_down(other, pinned)
-            if found.loss() < best.loss() - NEGLIGIBLE:
-                best, best_start = found, other
-    return descend(best_start, pinned)
-
-
-def _roughly_down(start: Point, pinned: Sequence[int]) -> Point:
-    point = start
+def _roughly_down(point: Point) -> Point:
     try:
-        for _, point in zip(range(100), descend(start, pinned, 0.001)):  # noqa: B007
-            pass
+        for count, reached in enumerate(_descend(point, 0.001)):
+            point = reached
+            if count == 100:
+                break
     except ConvergenceError:
         pass
     return point
 
 
-def _other_starts(best: Point, pinned: Sequence[int]) -> Iterator[Point]:
-    """Minima differ in which rows they give up on and saturate. So push in or out each way."""
-    best, inverse, _ = inverse_hessian(best, ACCURATE)
-    inverse = holding(inverse, best.frame, pinned)
-    outward = times(inverse, times(best.hessian(), best.theta))
-    for length in (-1, 1, 3, 10, 30, 100):
-        yield best.moved(outward, length)
+def _other_starts(best: Point) -> Iterator[Point]:
+    """Minima differ in which far rows they let saturate, so these starts vary just that.
+
+    First come the iterates of the plain likelihood. Then each row of high leverage is taken to
+    z = 0, and far out.
+    """
+    before = point = best
+    try:
+        for count, point in zip(range(20), newton(Point(best.frame, best.theta))):
+            if count % 3 == 0 and point.reach(before) > 1:
+                before = FirthPoint(point.frame, point.theta)
+                yield before
+        if point.reach(before) > 1:
+            yield FirthPoint(point.frame, point.theta)
+        best, inverse, _ = inverse_hessian(best, accurate=True)
+    except ConvergenceError:
+        return
     paths = [times(inverse, row) for row in best.frame.rows]
     variances = [sumprod(path, row) for path, row in zip(paths, best.frame.rows)]
-    for i in sorted(range(len(paths)), key=lambda i: -variances[i])[: len(best.theta) + 3]:
-        if variances[i] > 0.5:
-            for shift in (-1, 1, 3):
-                yield best.moved(
-                    paths[i], shift * math.copysign(1, best.z[i]) / math.sqrt(variances[i])
-                )
+    for i in sorted(range(len(paths)), key=lambda i: -variances[i])[: len(best.theta) + 1]:
+        if variances[i] > 1:
+            for z in (0, math.copysign(40, best.z[i])):
+                yield best.moved(paths[i], (z - best.z[i]) / variances[i])

@@ -3,7 +3,7 @@
 import math
 
 from .._compat import Any, Matrix, Sequence
-from ..conditioning import USABLE, inverse_hessian
+from ..conditioning import inverse_hessian
 from ..errors import PurelrError
 from ..frame import Frame, raw_frame
 from ..objective import Point
@@ -37,7 +37,7 @@ def warm_start(frame: Frame) -> "tuple[Point, Matrix | None]":
             if rough.reach(before) < 0.7 or count > 12:
                 break
             before = rough
-        rough, inverse, _ = inverse_hessian(rough, USABLE)
+        rough, inverse, _ = inverse_hessian(rough, accurate=False)
     except PurelrError:
         return Point(frame, theta), None
     return Point(frame, rough.params()), inverse if rough.frame is start.frame else None
