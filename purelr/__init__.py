@@ -17,6 +17,7 @@ from .linalg import solve
 from .logistic import logit, logloss, sigmoid
 from .metrics import Metrics
 from .model import Model
+from .selfcheck import selftest
 from .vector import dot, norm
 
 __version__ = "0.1.0"
@@ -42,6 +43,7 @@ __all__ = [
     "logloss",
     "loss",
     "norm",
+    "selftest",
     "sigmoid",
     "solve",
 ]

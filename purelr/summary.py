@@ -1,11 +1,11 @@
 """A model's figures as text."""
 
-from ._compat import Any, Sequence
+from ._compat import Any, Iterable, Sequence
 from .errors import PurelrError
 from .logistic import exp_or_inf
 
 
-def aligned(rows: Sequence[Sequence[Any]]) -> str:
+def aligned(rows: Sequence[Iterable[Any]]) -> str:
     """A table with its first column flush left and the rest flush right."""
     cells = [
         [f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows

@@ -17,9 +17,10 @@ Rows = Iterable[Iterable[Any]]
 class Proof:
     """One optimum exists. The floats here are correctly rounded; `bounds` hold the true values."""
 
-    def __init__(self, names: list[str], certificate: dict[str, Any]):
+    def __init__(self, problem: Problem, certificate: dict[str, Any]):
         claims = certificate["claims"]
-        self.names, self.certificate, self.digits = names, certificate, int(claims["digits"])
+        self.names, self.classes = problem.names, problem.classes
+        self.certificate, self.digits = certificate, int(claims["digits"])
         self.params: list[float] = [item["value"] for item in claims["params"]]
         self.bounds = self._bounds("params")
         self.loglik: float = claims["loglik"][0]["value"]
@@ -82,7 +83,7 @@ def prove(problem: Problem, data: verifier.Data, digits: int = 20) -> Proof:
             data, claims, {"direction": [hex(d) for d in error.direction]}
         )
         raise
-    return Proof(problem.names, _certificate(data, *refine(data, start, digits)))
+    return Proof(problem, _certificate(data, *refine(data, start, digits)))
 
 
 def certify(X: Rows, y: Iterable[Any], *, digits: int = 20, **options: Any) -> Proof:

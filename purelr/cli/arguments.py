@@ -1,0 +1,206 @@
+"""The commands and their options."""
+
+import argparse
+import csv
+from collections.abc import Sequence
+
+from .. import __version__
+
+PENGUINS = "examples/penguins.csv --target sex"
+
+
+def _names(text: str) -> list[str]:
+    """Split at commas. Quote a name that has a comma, as in a CSV file."""
+    return [
+        name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row
+    ]
+
+
+def _reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", help="a table with a header, or - for standard input"
+    )
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--encoding", default="utf-8", help="such as cp1252 or utf-16 (default: utf-8)")
+    add(
+        "--delimiter",
+        choices=[",", ";", "tab", "|"],
+        metavar="MARK",
+        help=", ; | or tab (default: detected)",
+    )
+    add("--decimal", choices=[".", ","], metavar="MARK", help=". or , (default: detected)")
+    add(
+        "--missing",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="more words for a missing value",
+    )
+    add(
+        "--not-missing",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="words, such as NA, that are real levels",
+    )
+    add("--ignore-case", action="store_true", help="merge levels that differ only in case")
+
+
+def _outcome(parser: argparse.ArgumentParser, required: bool) -> None:
+    add = parser.add_argument_group("the outcome").add_argument
+    add("--target", required=required, metavar="COLUMN", help="the column to predict")
+    add("--weights", metavar="COLUMN", help="how many times each row counts")
+    add("--trials", metavar="COLUMN", help="the target counts successes out of these")
+    add("--offset", metavar="COLUMN", help="added to the log-odds")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _problem(parser: argparse.ArgumentParser) -> None:
+    _reading(parser)
+    _outcome(parser, required=True)
+    add = parser.add_argument_group("the model").add_argument
+    for flag, meaning in (
+        ("--features", "use only these columns (default: all)"),
+        ("--exclude", "leave these columns out"),
+        ("--categorical", "treat these columns as categories"),
+    ):
+        add(flag, type=_names, action="extend", default=[], metavar="A,B", help=meaning)
+    add(
+        "--baseline",
+        action="append",
+        default=[],
+        metavar="COLUMN=LEVEL",
+        help="default: the first in sort order",
+    )
+    add("--positive", metavar="CLASS", help="the class to model (default: the last in sort order)")
+    add("--no-intercept", dest="intercept", action="store_false", help="fit no intercept")
+    add("--l2", type=float, default=0.0, help="ridge penalty, on the summed loss")
+    add("--l1", type=float, default=0.0, help="lasso penalty, on the summed loss")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "purelr",
+        description="Binary logistic regression that is accurate, or says why not.",
+        epilog=f"example: purelr fit {PENGUINS}",
+    )
+    parser.add_argument("--version", action="version", version=f"purelr {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, purpose: str, *examples: str) -> argparse.ArgumentParser:
+        epilog = "examples:" + "".join(f"\n  purelr {name} {example}" for example in examples)
+        style = argparse.RawDescriptionHelpFormatter
+        sub = commands.add_parser(
+            name, help=purpose, description=purpose, epilog=epilog, formatter_class=style
+        )
+        sub.set_defaults(module=module)
+        return sub
+
+    sub = command(
+        "fit",
+        ".fitting",
+        "fit a model to a table",
+        PENGUINS,
+        f"{PENGUINS} --exclude year --save model.json --report report.html",
+    )
+    _problem(sub)
+    add = sub.add_argument_group("fitting and inference").add_argument
+    add("--firth", action="store_true", help="Firth's penalty, the remedy for separation")
+    add("--solver", choices=["newton", "gd"], default="newton", help="gd is gradient descent")
+    add("--max-iter", type=int, metavar="N", help="the most steps to take")
+    add("--learning-rate", type=float, metavar="RATE", help="a fixed step for --solver gd")
+    add("--intervals", choices=["wald", "profile"], default="wald", help="default: wald")
+    add("--level", type=float, default=0.95, help="of the intervals (default: 0.95)")
+    add("--robust", action="store_true", help="HC0 sandwich standard errors")
+    add("--tests", action="store_true", help="a likelihood-ratio test of each feature")
+    add("--save", metavar="MODEL", help="write the model as JSON")
+    add("--report", metavar="FILE.html", help="write a page of tables and charts")
+
+    predict = command(
+        "predict",
+        ".scoring",
+        "add probability and prediction to each row",
+        "model.json new.csv --output scored.csv",
+    )
+    evaluate = command(
+        "evaluate", ".scoring", "measure a model on labelled rows", "model.json test.csv"
+    )
+    for sub in (predict, evaluate):
+        sub.add_argument("model", metavar="MODEL", help="from fit --save")
+        sub.add_argument(
+            "--threshold",
+            type=float,
+            default=0.5,
+            help="predict the positive class above this (default: 0.5)",
+        )
+        _reading(sub)
+    predict.add_argument("--offset", metavar="COLUMN", help="default: as in the fit")
+    predict.add_argument("--output", metavar="FILE", help="default: standard output")
+    _outcome(evaluate, required=False)
+
+    sub = command(
+        "certify",
+        ".proving",
+        "prove the optimum's digits",
+        f"{PENGUINS} --digits 50 --save proof.json",
+    )
+    _problem(sub)
+    sub.add_argument("--digits", type=int, default=20, help="up to 1000 (default: 20)")
+    sub.add_argument("--save", metavar="CERTIFICATE", help="write the certificate as JSON")
+
+    sub = command(
+        "verify", ".proving", "check a certificate against a table", f"proof.json {PENGUINS}"
+    )
+    sub.add_argument("certificate", metavar="CERTIFICATE", help="from certify --save")
+    _problem(sub)
+
+    sub = command(
+        "check",
+        ".proving",
+        "judge another program's coefficients",
+        "data.csv --target y --params=-1.5,0.25",
+        "data.csv --target y --params answer.json",
+    )
+    _problem(sub)
+    sub.add_argument(
+        "--params", required=True, help="numbers in fit's order, or a JSON file of them"
+    )
+    sub.add_argument(
+        "--digits", type=float, default=9, help="the correct digits needed (default: 9)"
+    )
+
+    sub = command(
+        "conform",
+        ".conform",
+        "score a program on the conformance suite",
+        "-- node examples/adapters/newton.js",
+        "--export suite.json",
+    )
+    sub.add_argument(
+        "program", nargs="*", metavar="COMMAND", help="reads a problem and prints an answer"
+    )
+    sub.add_argument(
+        "--digits", type=float, default=6, help="the correct digits needed (default: 6)"
+    )
+    sub.add_argument(
+        "--grade", type=int, choices=[1, 2, 3], default=3, help="the hardest to run (default: 3)"
+    )
+    sub.add_argument(
+        "--threshold",
+        type=float,
+        default=1.0,
+        help="the share of supported cases that must pass (default: 1)",
+    )
+    sub.add_argument(
+        "--timeout", type=float, default=30, help="seconds for each case (default: 30)"
+    )
+    sub.add_argument("--export", metavar="FILE", help="write the suite as JSON")
+    sub.add_argument("--json", action="store_true", help="print JSON")
+
+    command("vendor", ".vendor", "write the core as one file", "lr.py").add_argument(
+        "output", metavar="FILE.py"
+    )
+    command("selftest", ".vendor", "check that this copy computes correctly", "")
+    return parser.parse_args(argv)

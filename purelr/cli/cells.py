@@ -1,0 +1,75 @@
+"""What the text of a cell means: a number, a missing value, or a level."""
+
+import argparse
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from ..errors import InputError
+from .table import folded
+
+MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "#na", "\\n", "?", "."}
+MISSING_NUMBER = {"none", "missing", "nil", "-", "--", "\u2013", "\u2014"}  # These can be levels.
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 and 1.234 can each be read two ways.
+
+
+def place(row: int, column: str, cell: str) -> str:
+    return f"row {row}, column {column!r}: {cell[:40]!r}"
+
+
+class Notation:
+    """How one file writes its cells."""
+
+    def __init__(self, args: argparse.Namespace):
+        kept = set(map(folded, args.not_missing))
+        self.missing = (MISSING | set(map(folded, args.missing))) - kept
+        self.missing_number = self.missing | (MISSING_NUMBER - kept)
+        self.decimal: str = args.decimal or ""
+
+    def settle_decimal(
+        self, delimiter: str, rows: Sequence[int], columns: dict[str, list[str]]
+    ) -> None:
+        """Take the decimal mark from the numbers that can be read only one way."""
+        if self.decimal:
+            return
+        votes, doubt = {".": 0, ",": 0}, ""
+        if delimiter == ";" or any("," in "".join(cells) for cells in columns.values()):
+            for name, cells in columns.items():
+                for row, cell in zip(rows, cells):
+                    mark = "," if "," in cell else "."
+                    if mark in cell and NUMBER.fullmatch(_plain(cell).replace(",", ".")):
+                        if not GROUPED.fullmatch(_plain(cell)):
+                            votes[mark] += 1
+                        elif mark == "," or delimiter == ";":
+                            doubt = doubt or place(row, name, cell)
+        if doubt and not any(votes.values()):
+            raise InputError(
+                f"{doubt} may have a thousands separator. If so, remove the separators; "
+                "if it is a decimal mark, name it with --decimal."
+            )
+        self.decimal = "," if votes[","] > votes["."] else "."
+
+    def number(self, cell: str) -> "float | None":
+        if self.decimal == ",":
+            cell = cell.replace(".", "!").replace(",", ".")
+        cell = _plain(cell)
+        return value if NUMBER.fullmatch(cell) and math.isfinite(value := float(cell)) else None
+
+    def not_a_number(self, row: int, column: str, cell: str, more: str = "") -> InputError:
+        return InputError(
+            f"{place(row, column, cell)} is not a plain number. Remove any unit or thousands "
+            f"separator, set --decimal, or use --missing if it marks a missing value{more}."
+        )
+
+    def level(self, cell: str) -> str:
+        """One spelling for each level, so that the codes 1, 01 and 1.0 are the same."""
+        value = self.number(cell)
+        if value is None or abs(value) >= 1e15:
+            return unicodedata.normalize("NFC", cell)
+        return str(int(value)) if value.is_integer() else repr(value)
+
+
+def _plain(cell: str) -> str:
+    return cell.replace("\u2212", "-")  # The typographic minus.

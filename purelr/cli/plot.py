@@ -1,0 +1,101 @@
+"""Small SVG charts."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+
+Pair = tuple[float, float]
+BLUE, ORANGE, GREY = "#0b62a4", "#d9730d", "#8a8f98"
+WIDTH, HEIGHT = 440, 330
+LEFT, RIGHT, TOP, BOTTOM = 72, 420, 28, 284
+
+
+def span(values: Iterable[float]) -> Pair:
+    """A range that holds the finite values, with a margin."""
+    finite = [value for value in values if math.isfinite(value)] or [0.0]
+    low, high = min(finite), max(finite)
+    margin = max((high - low) / 25, abs(high) / 1e12) or 0.5
+    return low - margin, high + margin
+
+
+def grid(low: float, high: float, count: int = 120) -> list[float]:
+    return [low + (high - low) * i / count for i in range(count + 1)]
+
+
+def ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Up to six round values, with just enough digits to tell them apart."""
+    power = 10.0 ** math.floor(math.log10((high - low) / 6))
+    step = next(power * k for k in (1, 2, 5, 10, 20) if (high - low) / (power * k) < 6)
+    digits = max(4, math.ceil(math.log10(max(-low, high) / step)) + 1)
+    values = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    marks = [(value, f"{value:.{digits}g}") for value in values]
+    return marks[::2] if max(len(label) for _, label in marks) > 8 else marks
+
+
+def _text(x: float, y: float, words: str, anchor: str = "middle", more: str = "") -> str:
+    words = words if len(words) <= 44 else words[:43] + "…"
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" {more}>{escape(words)}</text>'
+
+
+class Plot:
+    def __init__(self, x_label: str, y_label: str, x_range: Pair, y_range: Pair):
+        self.x_range, self.y_range, self.title = x_range, y_range, f"{y_label} against {x_label}"
+        self.marks: list[str] = []
+        self.keys: list[str] = []
+        self.axes = [
+            _text((LEFT + RIGHT) / 2, HEIGHT - 8, x_label),
+            _text(-(TOP + BOTTOM) / 2, 12, y_label, more='transform="rotate(-90)"'),
+        ]
+        for value, label in ticks(*x_range):
+            self.line([(value, y) for y in y_range], "#e6e8eb", width=1)
+            self.axes.append(_text(self._at((value, y_range[0]))[0], BOTTOM + 16, label))
+        for value, label in ticks(*y_range):
+            self.line([(x, value) for x in x_range], "#e6e8eb", width=1)
+            self.axes.append(_text(LEFT - 5, self._at((x_range[0], value))[1] + 4, label, "end"))
+
+    def _at(self, point: Pair) -> Pair:
+        across, up = (
+            (v - low) / (high - low) for v, (low, high) in zip(point, (self.x_range, self.y_range))
+        )
+        return LEFT + across * (RIGHT - LEFT), BOTTOM - up * (BOTTOM - TOP)
+
+    def _key(self, label: str, colour: str) -> None:
+        if label:
+            label = label if len(label) <= 24 else label[:23] + "…"
+            self.keys.append(f'<tspan fill="{colour}" dx="10">● {escape(label)}</tspan>')
+
+    def line(
+        self, points: Iterable[Pair], colour: str = BLUE, label: str = "", width: float = 2
+    ) -> None:
+        path = " ".join(dict.fromkeys(f"{x:.1f},{y:.1f}" for x, y in map(self._at, points)))
+        self.marks.append(
+            f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
+        )
+        self._key(label, colour)
+
+    def dots(self, points: Sequence[Pair], colour: str = BLUE, label: str = "") -> None:
+        """At most about 1,000 of the points, so that the page stays small."""
+        circles = (self._at(point) for point in points[:: len(points) // 1000 + 1])
+        shapes = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>' for x, y in circles)
+        self.marks.append(f'<g fill="{colour}" fill-opacity="0.6">{shapes}</g>')
+        self._key(label, colour)
+
+    def level_line(self, constant: float, a: float, b: float, colour: str = "#222") -> None:
+        """The line constant + a·x + b·y = 0."""
+        (left, right), (low, high) = self.x_range, self.y_range
+        if abs(a) * (right - left) > abs(b) * (high - low):
+            self.line([(-(constant + b * y) / a, y) for y in self.y_range], colour)
+        elif b:
+            self.line([(x, -(constant + a * x) / b) for x in self.x_range], colour)
+
+    def svg(self) -> str:
+        box = f'x="{LEFT}" y="{TOP}" width="{RIGHT - LEFT}" height="{BOTTOM - TOP}"'
+        window = f'viewBox="{LEFT} {TOP} {RIGHT - LEFT} {BOTTOM - TOP}"'  # This clips the marks.
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '
+            f'width="{WIDTH}" role="img" font-family="sans-serif" font-size="12">'
+            f'<title>{escape(self.title)}</title><rect width="100%" height="100%" fill="#fff"/>'
+            f"<svg {box} {window}>{''.join(self.marks)}</svg>"
+            f'<rect {box} fill="none" stroke="{GREY}"/>{"".join(self.axes)}'
+            f'<text x="{LEFT - 10}" y="18">{"".join(self.keys)}</text></svg>'
+        )
