@@ -1,9 +1,16 @@
-"""Seeded problems for the tests: ordinary ones, and ones built to be nasty."""
+"""What the tests share: seeded problems, ordinary and nasty, and stored answers."""
 
+import json
 import math
 import random
+from pathlib import Path
+
+import pytest
 
 from purelr import sigmoid
+
+ROOT = Path(__file__).resolve().parent.parent
+PENGUINS = ROOT / "examples" / "penguins.csv"
 
 
 def ordinary(seed=0, rows=80, columns=3):
@@ -58,3 +65,21 @@ def nasty(seed):
         if sometimes():
             problem[penalty] = 10 ** rng.uniform(-8, 2) * max(problem.get("weights", [1]))
     return problem
+
+
+def close(expected, rel=1e-12, abs=0):
+    """`pytest.approx`, without its absolute tolerance, which would hide errors in small values."""
+    return pytest.approx(expected, rel=rel, abs=abs)
+
+
+def flat(rows):
+    return [value for row in rows for value in row]
+
+
+def stored(name):
+    return json.loads((ROOT / "tests" / "data" / name).read_text(encoding="utf-8"))
+
+
+def arguments(case):
+    """A stored case as the arguments of `fit`."""
+    return {key: value for key, value in case.items() if key not in ("name", "about", "expect")}

@@ -18,11 +18,12 @@ from ..problem import Problem
 from ..vector import scaled, times
 from .proof import plain
 
-CHANGE, FITTED = 4.0, 150.0  # A number fitted to the answer explains much by chance.
+FITTED = 40  # A number fitted to the answer explains much by chance, so it counts as more.
 STOPPED_EARLY = "the solver stopped early: no neighbouring problem explains this answer"
 
 
 def diagnose(params: Sequence[float], problem: Problem) -> str:
+    change = max(2, 1000 ** (1 / max(1, len(params))))  # Few parameters agree by chance more often.
     scored = []
     for cause, reading, changes in _readings(list(params), problem):
         try:
@@ -30,9 +31,9 @@ def diagnose(params: Sequence[float], problem: Problem) -> str:
         except InputError:  # Standardising can leave the range of floats.
             continue
         if len(reading) == len(neighbour.names):
-            for penalty, price, left in _Balance(reading, neighbour).penalties(problem):
+            for penalty, price, left in _Balance(reading, neighbour).penalties(problem, change):
                 causes = [text for text in (cause, penalty) if text]
-                scored.append((left * price * (CHANGE if cause else 1), len(causes), causes))
+                scored.append((left * price * (change if cause else 1), len(causes), causes))
     best = min([item for item in scored if item[0] < math.inf], default=(0, 0, []))[2]
     return "; and ".join(best) or STOPPED_EARLY
 
@@ -50,7 +51,8 @@ def _readings(
     if problem.intercept:
         yield "the intercept is misplaced: it is last, not first", params[-1:] + params[:-1], {}
         slopes = params[1:] if len(params) == len(problem.names) and params[0] == 0 else params
-        yield "the intercept is missing: this was fitted without one", slopes, {"intercept": False}
+        if any(slopes):
+            yield "the intercept is missing: it was fitted without one", slopes, {"intercept": False}
         cause = "the intercept is missing from the list"
         if len(params) < len(problem.names):
             yield cause, [_best_intercept(params, problem), *params], {}
@@ -115,7 +117,7 @@ class _Balance:
         found = dict(zip(kinds, solve([times(pulls, p) for p in pulls], times(pulls, target))))
         return [found.get(0, 0.0), found.get(1, 0.0)]
 
-    def penalties(self, asked: Problem) -> Iterator[tuple[str, float, float]]:
+    def penalties(self, asked: Problem, change: float) -> Iterator[tuple[str, float, float]]:
         """(cause, price, the gradient left) for each penalty that might have been used."""
         plain_factors = [float(j in self.problem.slopes) for j in range(len(self.params))]
         forms = [
@@ -125,19 +127,19 @@ class _Balance:
         if self.problem.intercept:
             forms.append(("the intercept was penalised", [1.0] * len(self.params)))
         for form, factors in forms:
-            options = [(asked.l2, asked.l1, 1.0), (0.0, 0.0, CHANGE), (1.0, 0.0, CHANGE)]
+            options = [(asked.l2, asked.l1, 1.0), (0.0, 0.0, change), (1.0, 0.0, change)]
             for kinds in ([0], [1], [0, 1]):
                 try:
                     l2, l1 = self._fitted(factors, kinds)
                 except InputError:
                     continue
-                if min(l2, l1) >= 0 and len(self.params) > len(kinds):
-                    options.append((l2, l1, FITTED ** len(kinds)))
+                if min(l2, l1) >= 0 and len(self.params) >= 2 * len(kinds):
+                    options.append((l2, l1, (FITTED * change) ** len(kinds)))
             for l2, l1, price in options:
                 causes = [text for text in (_wording(l2, l1, asked), form) if text]
                 yield (
                     "; and ".join(causes),
-                    price * (CHANGE if form else 1),
+                    price * (change if form else 1),
                     self._left(factors, l2, l1),
                 )
 

@@ -1,0 +1,298 @@
+"""`fit` finds the optimum, by every solver."""
+
+import math
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from problems import arguments, close, nasty, ordinary, stored
+
+import purelr
+from purelr import CollinearityError, ConvergenceError, InputError, SeparationError
+from purelr import fit, gradient, l1_max, loss, oracle
+
+seeds = st.integers(0, 10**6)
+OPTIMA = [case for case in stored("cases.json") if case["expect"]["kind"] == "optimum"]
+
+
+def iterates(*args, **options):
+    steps = []
+    return fit(*args, on_step=steps.append, **options), steps
+
+
+@pytest.mark.parametrize("case", OPTIMA, ids=lambda case: case["name"])
+def test_hard_cases_match_forty_digit_answers(case):
+    model, expect = fit(**arguments(case)), case["expect"]
+    assert model.params == close(list(map(float, expect["params"])), 1e-13, 1e-15)
+    assert model.loglik == close(float(expect["loglik"]), 1e-13)
+    if "stderr" in expect:
+        assert model.stderr == close(list(map(float, expect["stderr"])), 1e-12)
+
+
+# These have an optimum that floats cannot locate.
+TOO_FLAT = {79, 101, 223}
+
+
+@pytest.mark.parametrize("seed", [*range(226), 290, 375, 473, 800, 1212, 1654, 1681, 1933, 2925])
+def test_nasty_problems_agree_with_the_oracle(seed):
+    problem = nasty(seed)
+    try:
+        model = fit(**problem)
+    except SeparationError:
+        with pytest.raises(SeparationError) as caught:
+            oracle.certify(**problem)
+        assert oracle.verify(caught.value.certificate, **problem)["kind"] == "separated"
+    except CollinearityError as error:
+        rows = [[1] * problem.get("intercept", 1) + x for x in problem["X"]]
+        terms = [[a * d for a, d in zip(x, error.direction)] for x, w in zip(rows, problem.get("weights", rows)) if w]
+        assert max(abs(math.fsum(t)) for t in terms) <= 1e-10 * max(sum(map(abs, t)) for t in terms)
+    except ConvergenceError:
+        assert seed in TOO_FLAT
+    else:
+        report = oracle.check(model.params, **problem)
+        assert report.digits >= 12
+        assert model.loglik == close(report.proof.loglik, 1e-11)
+        assert model.null_loglik <= 0
+        if report.proof.stderr:
+            assert model.stderr == close(report.proof.stderr, 1e-10)
+        if problem.get("l1"):
+            assert [b == 0 for b in model.coef] == [b == 0 for b in report.proof.params[-len(model.coef) :]]
+
+
+@pytest.mark.parametrize("seed", [2000, 2966, 472])
+def test_optima_lost_in_rounding_are_errors(seed):
+    with pytest.raises(ConvergenceError, match="flat to within rounding"):
+        fit(**nasty(seed))
+
+
+def test_residuals_that_cancel_do_not_pass_for_an_optimum():
+    with pytest.raises(ConvergenceError, match="flat to within rounding"):
+        fit([[]] * 2, [0, 1], offset=[30, -40])
+
+
+@pytest.mark.parametrize("variant", ["plain", "sorted", "rare level", "weighted", "heavy row"])
+def test_tall_problems_start_from_a_sample(variant):
+    X, y = ordinary(7, 2500)
+    options = {}
+    if variant == "sorted":
+        y, X = zip(*sorted(zip(y, X)))
+    elif variant == "rare level":
+        X = [[*x, i in (1, 2, 4, 5, 7, 8)] for i, x in enumerate(X)]
+    elif variant == "weighted":
+        options = {"weights": [1e9, 2e9] * 1250, "offset": [500, 501] * 1250}
+    elif variant == "heavy row":  # The sample's weights pass the limit.
+        options = {"weights": [9e99] * 2500}
+    model, steps = iterates(X, y, **options)
+    assert oracle.check(model.params, X, y, **options).digits >= 14
+    assert any(steps[0].params[1:]) == (variant != "heavy row")
+    assert len(steps) <= 14
+
+
+@given(seeds)
+def test_weights_equal_repeated_rows(seed):
+    X, y = ordinary(seed)
+    counts = [random.Random(i).randrange(4) for i in range(80)]
+    copies = [i for i, count in enumerate(counts) for _ in range(count)]
+    weighted, repeated = fit(X, y, weights=counts), fit([X[i] for i in copies], [y[i] for i in copies])
+    for name in ("params", "stderr", "robust_stderr", "loglik", "null_deviance", "aic", "bic"):
+        assert getattr(weighted, name) == close(getattr(repeated, name), 1e-12, 1e-14)
+
+
+@given(seeds)
+def test_shuffling_flipping_and_rescaling(seed):
+    X, y = ordinary(seed)
+    b0, b1, b2, b3 = best = fit(X, y).params
+    order = random.Random(seed).sample(range(80), 80)
+    assert fit([X[i] for i in order], [y[i] for i in order]).params == close(best, abs=1e-14)
+    assert fit(X, [1 - label for label in y]).params == close([-b for b in best], abs=1e-14)
+    c0, c1, c2, c3 = fit([[a * 1e200, b / 1e200, c + 5] for a, b, c in X], y).params
+    assert [c0, c1 * 1e200, c2 / 1e200, c3] == close([b0 - 5 * b3, b1, b2, b3], abs=1e-13)
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1e12, 1e-90, 1e90])
+@pytest.mark.parametrize("l1, l2", [(0, 0), (2, 0), (0, 2)])
+def test_scaling_weights_and_penalties_together_changes_nothing(unit, l1, l2):
+    X, y = ordinary(8)
+    assert fit(X, y, weights=unit, l1=l1 * unit, l2=l2 * unit).params == close(fit(X, y, l1=l1, l2=l2).params)
+
+
+@given(seeds, st.sampled_from([{}, {"l2": 3}, {"intercept": False}, {"offset": [1, -1] * 40}]))
+def test_both_solvers_agree(seed, options):
+    X, y = ordinary(seed)
+    X = [[a + b, 3000 + 500 * b, c / 1000] for a, b, c in X]
+    model, steps = iterates(X, y, solver="gd", **options)
+    assert model.params == close(fit(X, y, **options).params, 1e-8, 1e-9)
+    assert 2 < len(steps) < 200
+
+
+def test_a_learning_rate_takes_the_textbook_steps():
+    X, y = ordinary(9)
+    model, steps = iterates(X, y, solver="gd", learning_rate=0.05, l2=1)
+    params = [0.0] * 4
+    for count, step in enumerate(steps[:20]):
+        assert (step.iteration, step.params, step.loss) == (count, params, loss(params, X, y, l2=1))
+        params = [b - 0.05 * g for b, g in zip(params, gradient(params, X, y, l2=1))]
+    assert model.params == steps[-1].params == close(fit(X, y, l2=1).params, 1e-10)
+
+
+def test_textbook_steps_are_shown_on_separated_data_too():
+    steps = []
+    with pytest.raises(SeparationError):
+        fit([[-1], [1]], [0, 1], solver="gd", learning_rate=1, max_iter=3, on_step=steps.append)
+    assert [step.params for step in steps[:2]] == [[0, 0], [0, 1]]
+    assert len(steps) == 4
+    with pytest.raises(SeparationError):
+        fit([[-1], [1]], [0, 1], solver="gd")
+
+
+def test_too_large_a_learning_rate_is_named():
+    with pytest.raises(ConvergenceError, match="lower learning_rate"):
+        fit(*ordinary(), solver="gd", learning_rate=100, l2=5)
+
+
+@pytest.mark.parametrize("options", [{}, {"solver": "gd"}, {"l1": 1}, {"firth": True}])
+def test_the_step_limit(options):
+    model, steps = iterates(*ordinary(), **options)
+    assert fit(*ordinary(), max_iter=len(steps) - 1, **options).params == model.params
+    shown = []
+    with pytest.raises(ConvergenceError, match="did not converge in 2 steps") as caught:
+        fit(*ordinary(), max_iter=2, on_step=shown.append, **options)
+    assert caught.value.params == steps[2].params == shown[-1].params
+
+
+@pytest.mark.parametrize("case", OPTIMA, ids=lambda case: case["name"])
+def test_every_step_descends(case):
+    model, steps = iterates(**arguments(case))
+    assert steps[-1].params == model.params
+    assert all(b.loss <= a.loss + 1e-13 * abs(a.loss) for a, b in zip(steps, steps[1:]))
+    assert len(steps) < 50
+
+
+def test_an_ordinary_fit_takes_few_steps():
+    assert len(iterates(*ordinary(1, 500, 8))[1]) <= 9
+    assert len(iterates(*ordinary(1), offset=800)[1]) <= 9
+
+
+def test_a_hessian_that_underflows_is_survived():
+    X, y = ordinary(10)
+    shifted = fit(X, y, offset=[5000 * x[0] + 3000 * math.copysign(1, x[0]) for x in X], l2=1e-3)
+    assert math.isfinite(shifted.loglik)
+    groups = [[float(i % 2)] for i in range(80)]
+    b0, b1 = fit(groups, y).params
+    assert fit(groups, y, offset=[-2000, 2000] * 40).params == close([b0 + 2000, b1 - 4000], 1e-15)
+
+
+def test_models_with_no_slopes_or_no_parameters():
+    assert fit([[]] * 4, [0, 1, 1, 1]).params == close([math.log(3)])
+    empty = fit([[]] * 2, [0, 1], intercept=False)
+    assert (empty.params, empty.stderr, empty.predict_proba([[]])) == ([], [], [0.5])
+
+
+def test_ridge_gives_a_constant_column_exactly_zero():
+    X, y = ordinary(11)
+    assert fit([[*x, 0.1, 0] for x in X], y, l2=1).params[4:] == [0, 0]
+
+
+@given(seeds, st.floats(0.02, 0.9), st.sampled_from([0, 1.5]), st.sampled_from([(80, 6), (15, 40)]))
+def test_l1_meets_the_optimality_conditions(seed, share, l2, shape):
+    X, y = ordinary(seed, *shape)
+    y[:2] = 0, 1
+    l1 = share * l1_max(X, y)
+    model = fit(X, y, l1=l1, l2=l2)
+    assert max(map(abs, gradient(model.params, X, y, l1=l1, l2=l2))) < 1e-12
+    assert any(model.coef)
+
+
+@given(seeds, st.booleans())
+def test_l1_max_is_the_smallest_penalty_that_zeroes_every_slope(seed, intercept):
+    X, y = ordinary(seed)
+    X = [[a, 2000 + b, 7] if intercept else [a, b, c] for a, b, c in X]
+    options = {"weights": [1, 2] * 40, "offset": [0.5, 0] * 40, "intercept": intercept}
+    top = l1_max(X, y, **options)
+    assert fit(X, y, l1=top, **options).coef == [0, 0, 0]
+    assert fit(X, y, l1=top * (1 - 1e-10), **options).coef.count(0) == 2
+
+
+def test_l1_chooses_among_dependent_columns_where_the_choice_is_unique():
+    X, y = ordinary(12)
+    X = [[a, b, a + b, 3 * c, c] for a, b, c in X]
+    model = fit(X, y, l1=0.1)
+    assert oracle.check(model.params, X, y, l1=0.1).digits >= 13
+    assert model.coef.count(0) == 2
+
+
+def test_l1_names_copies_that_leave_it_no_unique_choice():
+    X, y = ordinary(12)
+    X = [[a, b, -a] for a, b, _ in X]
+    with pytest.raises(CollinearityError) as caught:
+        fit(X, y, l1=0.01)
+    assert caught.value.columns == ["x0", "x2"]
+    assert fit(X, y, l1=l1_max(X, y)).coef == [0, 0, 0]
+    first, _, third = fit(X, y, l1=0.01, l2=1).coef
+    assert first == close(-third)
+
+
+def test_firth_adds_a_half_to_each_cell_of_a_table():
+    model = fit([[0], [0], [1]], [0, 1, 1], weights=[5, 2, 4], firth=True)
+    assert model.params == close([math.log(2.5 / 5.5), math.log(4.5 / 0.5) - math.log(2.5 / 5.5)])
+    lone = fit([[]] * 3, [1, 1, 1], firth=True)
+    assert (lone.params, lone.null_deviance) == (close([math.log(7)]), 0)
+
+
+def far_rows(seed):
+    rng = random.Random(seed)
+    X = [[round(rng.gauss(0, 1), 2) for _ in range(2)] for _ in range(14)]
+    for _ in range(3):
+        X[rng.randrange(14)][rng.randrange(2)] *= rng.choice([10, 40, 200])
+    return X, [int(a + b > rng.gauss(0, 0.6)) for a, b in X]
+
+
+@pytest.mark.parametrize("seed, least", stored("firth_minima.json"))
+def test_firth_finds_the_best_of_several_minima(seed, least):
+    """`least` is the best of 60 random starts of SciPy's BFGS. Its start at 0 finds worse."""
+    X, y = far_rows(seed)
+    model = fit(X, y, firth=True)
+    assert loss(model.params, X, y, firth=True) == close(least, abs=1e-7)
+    assert max(map(abs, gradient(model.params, X, y, firth=True))) < 1e-11
+
+
+@pytest.mark.parametrize("seed", [9, 124, 377, 383])
+def test_firth_follows_heavy_weights_far_out(seed):
+    problem = {key: value for key, value in nasty(seed).items() if key not in ("l1", "l2")}
+    model, steps = iterates(**problem, firth=True)
+    assert steps[-1].loss == close(min(step.loss for step in steps), 1e-12)
+    assert all(map(math.isfinite, model.stderr))
+
+
+def test_firth_says_when_it_cannot_start():
+    with pytest.raises(ConvergenceError, match="flat"):
+        fit([[0], [1], [2]], [0, 1, 0], offset=[1e6, -1e6, 1e6], firth=True)
+
+
+@pytest.mark.parametrize(
+    "options, reason",
+    [
+        ({"firth": True, "l2": 1}, "firth does not combine"),
+        ({"firth": True, "l1": 1}, "firth does not combine"),
+        ({"solver": "gd", "l1": 1}, "neither l1 nor firth"),
+        ({"solver": "gd", "firth": True}, "neither l1 nor firth"),
+        ({"learning_rate": 0.1}, "needs solver='gd'"),
+        ({"solver": "gd", "learning_rate": 0}, "learning_rate must be between"),
+        ({"solver": "lbfgs"}, "solver must be"),
+        ({"firth": "yes"}, "firth must be"),
+        ({"intercept": "no"}, "intercept must be"),
+        ({"max_iter": -1}, "max_iter must be"),
+        ({"max_iter": 2.5}, "max_iter must be"),
+    ],
+)
+def test_options_that_do_not_combine_are_refused(options, reason):
+    with pytest.raises(InputError, match=reason):
+        fit(*ordinary(), **options)
+
+
+def test_selftest_passes_and_can_fail(monkeypatch):
+    assert purelr.selftest().startswith("All 20 checks pass")
+    monkeypatch.setattr("purelr.logistic.log1p", lambda x: math.log(1 + x))
+    with pytest.raises(purelr.PurelrError, match="wrongly here: logloss$"):
+        purelr.selftest()
