@@ -47,7 +47,9 @@ else:
 
     def hypot(*values: float) -> float:
         top = max(map(abs, values), default=0.0)
-        return top * math.sqrt(sum((v / top) ** 2 for v in values)) if 0 < top < math.inf else top
+        if not 0 < top < math.inf:
+            return sum(map(abs, values))  # Unlike max, this keeps a NaN.
+        return top * math.sqrt(sum((v / top) ** 2 for v in values))
 
     def log1p(x: float) -> float:
         rounded = 1 + x  # The quotient below cancels the error of this sum.
@@ -108,4 +110,5 @@ NOT_A_NUMBER = (TypeError, ValueError, OverflowError, getattr(struct, "error", T
 # Many boards have 32-bit floats. Every tolerance derives from these.
 PRECISION = 53 if 1.0 + math.ldexp(1.0, -30) > 1.0 else 24
 EPSILON = math.ldexp(1.0, 1 - PRECISION)
+LARGEST = math.ldexp(2 - EPSILON, 1023 if PRECISION == 53 else 127)
 LARGE = 10.0 ** (300 if PRECISION == 53 else 33)  # Leaves room for sums.

@@ -3,6 +3,8 @@
 from ._compat import Sequence, gcd
 from .vector import integer_dot
 
+WORK = 3_000_000  # About two seconds of pivots.
+
 
 class Cone:
     """A direction, and edges along which it may move without disturbing the rows tied at 0.
@@ -15,6 +17,7 @@ class Cone:
         size = len(start)
         self.point = list(start) + [1]
         self.edges = [[int(j == k) for k in range(size + 1)] for j in range(size)]
+        self.work = WORK
         self.free = list(range(size))  # Edge k is the only one that moves coordinate free[k].
 
     def tie(self, row: Sequence[int]) -> None:
@@ -27,14 +30,18 @@ class Cone:
                 return
 
     def search(self, rows: Sequence[Sequence[int]]) -> list[int]:
-        """A direction that is positive on every row where any can be, and 0 on the others."""
-        while True:
+        """A direction that is positive on every row where any can be, and 0 on the others.
+
+        It is all zeros if there is none, or if the search would take too long.
+        """
+        while self.work > 0:
             rows = [row for row in rows if any(integer_dot(row, edge) for edge in self.edges)]
             ties = self._lift(rows)
-            if not ties:
+            if self.work > 0 and not ties:
                 return _reduced(self.point[:-1])
             for row in ties:
                 self.tie(row)
+        return [0] * (len(self.point) - 1)
 
     def _lift(self, rows: Sequence[Sequence[int]]) -> Sequence[Sequence[int]]:
         """Move until row·d ≥ 1 for all rows; or return rows that a positive combination cancels.
@@ -43,7 +50,7 @@ class Cone:
         lowest index is Bland's rule, which cannot cycle.
         """
         held = [-1] * len(self.edges)
-        while True:
+        while self.work > 0:
             low = (i for i, row in enumerate(rows) if integer_dot(row, self.point) < self.point[-1])
             for i in low:  # noqa: B007
                 break
@@ -59,6 +66,8 @@ class Cone:
             self.edges = [_slide(other, edge, row) for other in self.edges]
             self.point = _slide(self.point, edge, list(row[:-1]) + [-1])
             self.edges[k], held[k] = edge, i
+            self.work -= len(held) * len(row) ** 2  # The integers lengthen with the width.
+        return []
 
 
 def _slide(v: list[int], edge: Sequence[int], row: Sequence[int]) -> list[int]:

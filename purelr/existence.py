@@ -17,6 +17,7 @@ from .solvers.start import warm_start
 from .vector import add_scaled, as_integers, integer_dot
 
 STILL = 0.02  # Newton adds about 1 to the margins that run away. The rest move less than this.
+PATIENCE = 200  # After this many steps, stop waiting for a good guess.
 
 
 def require_both_classes(standard: Standardised, penalised: bool) -> None:
@@ -33,9 +34,11 @@ def require_both_classes(standard: Standardised, penalised: bool) -> None:
         )
 
 
-def watched(start: Point, iterates: Iterator[Point], patience: int) -> Iterator[Point]:
+def watched(iterates: Iterator[Point]) -> Iterator[Point]:
     """Pass on Newton's iterates, and raise SeparationError once they give the data away."""
-    problem, before, tried = start.problem, start, None
+    before, tried = next(iterates), None
+    problem = before.problem
+    yield before
     try:
         for count, point in enumerate(iterates, 1):
             yield point
@@ -48,7 +51,7 @@ def watched(start: Point, iterates: Iterator[Point], patience: int) -> Iterator[
                     tried = still
                     step = subtract(point.params(), before.params())
                     _decide_with_ties(point, step, sorted(still, key=lambda i: -margins[i]))
-            if count == patience:
+            if count == PATIENCE:
                 _decide(point, point.params())
             before = point
     except ConvergenceError:

@@ -1,14 +1,12 @@
 """`fit`: from the caller's data, through a solver, to a model or a verdict."""
 
-import math
-
 from ._compat import LARGE, Any, Callable, Iterable, Iterator, PerRow
 from .conditioning import require_full_rank
 from .errors import InputError, PurelrError
 from .existence import require_both_classes, watched
 from .fitted import FittedModel
 from .frame import Standardised, raw_frame
-from .inputs import read_number
+from .inputs import read_count, read_number
 from .objective import Point, last
 from .problem import Problem
 from .solvers.descent import gradient_descent
@@ -57,8 +55,7 @@ def fit(
     require_compatible(problem, firth, solver, learning_rate)
     if max_iter is None:
         max_iter = 10_000 if solver == "gd" or l1 else 1000
-    if not isinstance(max_iter, int) or max_iter < 0:
-        raise InputError(f"max_iter must be a whole number, 0 or more, not {repr(max_iter)}")
+    max_iter = read_count(max_iter, "max_iter", 0)
     if solver == "gd":
         rate = (
             None
@@ -68,10 +65,10 @@ def fit(
         iterates = _gd_iterates(problem, rate, max_iter if on_step else 0)
     else:
         iterates = _firth_iterates(problem) if firth else newton_iterates(problem)
-    optimum = last(_shown(iterates, on_step, max_iter) if on_step else iterates, max_iter)
-    if not all(map(math.isfinite, optimum.params())):
-        raise InputError("a coefficient is too large for a float: rescale the columns")
-    return FittedModel(optimum)
+    if on_step:
+        iterates = _shown(iterates, on_step, max_iter)
+    remedy = "raise max_iter" + (", or change learning_rate" if learning_rate else "")
+    return FittedModel(last(iterates, max_iter, remedy))
 
 
 def require_compatible(
@@ -113,10 +110,8 @@ def newton_iterates(problem: Problem) -> Iterator[Point]:
     if problem.l1:
         yield from lasso(standard)
         return
-    start, inverse = warm_start(standard.frame())
-    yield start
-    iterates = newton(start, inverse)
-    yield from iterates if problem.l2 else watched(start, iterates, 200)
+    iterates = newton(*warm_start(standard.frame()))
+    yield from iterates if problem.l2 else watched(iterates)
 
 
 def _firth_iterates(problem: Problem) -> Iterator[Point]:

@@ -49,7 +49,10 @@ class Frame:
         self.extent = max(map(abs, offset))
 
     def params(self, theta: Vector) -> list[float]:
-        return add_scaled(self.origin, 1.0, self.displacement(theta))
+        params = add_scaled(self.origin, 1.0, self.displacement(theta))
+        if not all(map(math.isfinite, params)):
+            raise InputError("a coefficient is too large for a float: rescale the columns")
+        return params
 
     def displacement(self, step: Vector) -> list[float]:
         """A step in θ as a step in the parameters."""

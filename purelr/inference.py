@@ -12,7 +12,7 @@ from .objective import Point, last_value
 from .problem import Problem
 from .solvers.newton import newton
 from .solvers.start import base_rate
-from .vector import scaled, times, transposed
+from .vector import add_scaled, scaled, times, transposed
 
 
 def with_root(point: Point) -> tuple[Point, Matrix]:
@@ -76,8 +76,9 @@ def residuals(point: Point, kind: str) -> Vector:
         ]
     if kind == "deviance":
         losses = row_losses(point.z, problem.successes, problem.failures)
-        return [
-            math.copysign(math.sqrt(max(0.0, 2 * (loss + best))), sign)
-            for loss, best, sign in zip(losses, saturated_logliks(problem), response)
-        ]
+        gaps = add_scaled(losses, 1.0, saturated_logliks(problem))
+        for i, (y, not_y, r) in enumerate(zip(problem.y, problem.not_y, response)):
+            if 2 * abs(r) < min(y, not_y):  # A close fit to a proportion, where that sum cancels.
+                gaps[i] = -problem.weights[i] * (y * log1p(-r / y) + not_y * log1p(r / not_y))
+        return [math.copysign(math.sqrt(max(0.0, 2 * gap)), r) for gap, r in zip(gaps, response)]
     raise InputError(f"kind must be 'deviance', 'pearson' or 'response', not {kind!r}")

@@ -35,19 +35,26 @@ def read_number(value: Any, what: str, low: float = -math.inf, high: float = mat
     return number
 
 
+def read_count(value: Any, what: str, low: int, high: int = 1 << 30) -> int:
+    number = read_number(value, what, low, high)
+    if number != int(number):
+        raise InputError(f"{what} must be a whole number, not {number}")
+    return int(number)
+
+
 def read_numbers(
     values: Sequence[Any], what: str, low: float = -LARGE, column: "int | None" = None
 ) -> Vector:
-    """Floats in [low, LARGE]. Only a failure is looked into cell by cell."""
+    """Floats from `low` up to LARGE, or to -low. Only a failure is looked into cell by cell."""
     try:
         numbers = packed(values)
-        if hypot(*values) <= LARGE and (low == -LARGE or min(numbers) >= low):
+        if hypot(*values) <= LARGE and (low < 0 or min(numbers) >= low):
             return numbers
     except NOT_A_NUMBER:
         pass
     for row, value in enumerate(values):
         try:
-            read_number(value, f"row {row} of {what}", low, LARGE)
+            read_number(value, f"row {row} of {what}", low, max(LARGE, -low))
         except InputError as error:
             raise InputError(str(error), row, column) from None
     return packed(values)
@@ -62,7 +69,7 @@ def read_vector(values: Any, what: str, size: "int | None" = None, low: float = 
 
 def read_per_row(values: Any, what: str, rows: int, default: float, low: float = -LARGE) -> Vector:
     """A number for each row, given as a sequence, as one number for all, or as None."""
-    if values is None or isinstance(values, (int, float)):
+    if values is None or isinstance(values, (int, float)) or getattr(values, "shape", None) == ():
         return packed([read_number(default if values is None else values, what, low, LARGE)] * rows)
     return read_vector(values, what, rows, low)
 

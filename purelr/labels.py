@@ -15,7 +15,9 @@ def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vect
         raise InputError(f"y has length {len(labels)}, where {len(weights)} is needed")
     textual = isinstance(labels[0], str)
     if not textual:
-        read_numbers(labels, "y")
+        numbers = read_numbers(labels, "y")
+        if not set(map(type, labels)) <= {bool, int, float}:  # Classes must suit JSON.
+            labels = [int(x) if x == int(x) else x for x in numbers]
     elif not all(isinstance(label, str) for label in labels):
         row = [isinstance(label, str) for label in labels].index(False)
         raise InputError(f"row {row} of y must be text like the rest, not {labels[row]!r}", row)
@@ -35,7 +37,7 @@ def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vect
 
 
 def _two_classes(found: list[Any], positive: Any, labels: list[Any]) -> list[Any]:
-    found = [label.item() if hasattr(label, "item") else label for label in found]  # From NumPy.
+    found = [str(label) if isinstance(label, str) else label for label in found]  # Not NumPy's.
     if len(found) > 2:
         row = sorted(labels.index(label) for label in found[:1000])[2]
         raise InputError(

@@ -65,8 +65,9 @@ def nested_test(small: Point, large: Point) -> RatioTest:
     extras = zip(
         inner.names + ["the offset"], inner.columns + [subtract(inner.offset, outer.offset)]
     )
+    known = [list(column) for column in outer.columns]
     for name, column in extras:
-        if any(column) and column not in outer.columns and not _spans(outer, column):
+        if any(column) and list(column) not in known and not _spans(outer, column):
             raise InputError(f"the models are not nested: the second cannot express {name}")
     _noise(large)
     statistic = max(0.0, 2 * (large.loglik() - small.loglik()))
@@ -86,7 +87,7 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     """The value of parameter j at which the refit has √(2·rise) = |width|, on the side of its sign.
 
     Newton's method in t, the distance in standard errors, inside a bracket. A limit is returned
-    only once a refit there has shown that rise.
+    only once a refit there has shown that rise. It is infinite if even LARGE falls short.
     """
     goal, lowest = abs(width), best.loss()
     tolerance = EPSILON**0.65 + _noise(best) / goal
@@ -95,11 +96,11 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     step = times(root, scaled(loading, 1 / unit))  # The quadratic model's refit at t = 1.
     centre, path, along = best.params(), best.frame.displacement(step), times(best.frame.rows, step)
     inside, t, outside = 0.0, min(goal, 20 / max(map(abs, along))), math.inf
+    farthest = LARGE / max(abs(unit), 1.0)
     for _ in range(80):
+        t = min(t, farthest)
         origin = add_scaled(centre, t, path)
         origin[j] = centre[j] + t * unit
-        if abs(origin[j]) > LARGE:
-            return math.copysign(math.inf, width)
         try:
             point = _refit(best, [j], origin, add_scaled(best.z, t, along), True)
         except ConvergenceError:  # Too far out for floats.
@@ -108,6 +109,8 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
         height = math.sqrt(max(0.0, 2 * (point.loss() - lowest)))
         if abs(height - goal) <= tolerance:
             return origin[j]
+        if height < goal and t == farthest:
+            return math.copysign(math.inf, width)
         inside, outside = (t, outside) if height < goal else (inside, t)
         along = scaled(subtract(point.z, best.z), 1 / t)  # Aim the next start through this refit.
         path = scaled(subtract(point.params(), centre), 1 / t)

@@ -4,10 +4,15 @@ import math
 
 from ._compat import Any, Iterable, PerRow, Vector, long_sumprod, multiply
 from .errors import InputError, PurelrError
-from .inputs import read_vector
+from .inputs import read_count, read_number, read_vector
 from .labels import read_labels
 from .logistic import logit, row_losses, sigmoid
 from .problem import read_weights
+
+
+def cutoff(threshold: float) -> float:
+    """The z above which the prediction is positive. Unlike a probability, z does not round to ½."""
+    return logit(read_number(threshold, "threshold", 0, 1))
 
 
 class Metrics:
@@ -24,7 +29,9 @@ class Metrics:
         if not self._z:
             raise InputError("z has no rows")
         counts = read_weights(weights, len(self._z))
-        _, upper, lower = read_labels(y, counts, positive)
+        classes, upper, lower = read_labels(y, counts, positive)
+        if positive is None and isinstance(classes[0], str) and not any(lower):
+            raise InputError(f"every label is {repr(classes[1])}: say which class is positive=")
         self._successes, self._failures = multiply(counts, upper), multiply(counts, lower)
         self.positives, self.negatives = sum(self._successes), sum(self._failures)
 
@@ -53,7 +60,7 @@ class Metrics:
 
     def confusion(self, threshold: float = 0.5) -> dict[str, float]:
         """Counts keyed tp, fp, fn and tn. A probability above the threshold predicts positive."""
-        cut = logit(threshold)
+        cut = cutoff(threshold)
         counts = {"tp": 0.0, "fp": 0.0, "fn": 0.0, "tn": 0.0}
         for z, s, f in self._rows():
             counts["tp" if z > cut else "fn"] += s
@@ -81,8 +88,7 @@ class Metrics:
 
     def calibration(self, bins: int = 10) -> list[tuple[float, float, float]]:
         """(mean probability, observed rate, weight) for each equal-width bin that has rows."""
-        if not isinstance(bins, int) or bins < 1:
-            raise InputError(f"bins must be a whole number above 0, not {bins!r}")
+        bins = read_count(bins, "bins", 1)
         totals: dict[int, tuple[float, float, float]] = {}
         for z, s, f in self._rows():
             p = sigmoid(z)

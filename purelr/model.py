@@ -6,10 +6,10 @@ from ._compat import NOT_A_NUMBER, Any, Iterable, Matrix, PerRow, Sequence, hypo
 from .distributions import normal_p, normal_width
 from .errors import InputError, PurelrError
 from .features import INTERCEPT, Feature, column_names, listed
-from .inputs import iterate, read_columns, read_number, read_per_row, read_rows
+from .inputs import iterate, read_columns, read_numbers, read_per_row, read_rows
 from .linalg import outer_square
-from .logistic import exp_or_inf, logit, sigmoid
-from .metrics import Metrics
+from .logistic import exp_or_inf, sigmoid
+from .metrics import Metrics, cutoff
 from .saved import MODEL_FORMAT, MODEL_VERSION, read_saved
 from .summary import summarise
 from .vector import times, transposed
@@ -55,7 +55,10 @@ class Model:
 
     def _rows(self, X: Iterable[Any]) -> list[Sequence[Any]]:
         names = self.names[int(self.has_intercept) :]
-        given = [str(label) for label in getattr(X, "columns", ())]
+        labels = getattr(X, "columns", ())
+        if isinstance(X, (list, tuple)) and X:  # Named tuples and pandas' rows have labels too.
+            labels = X[0].index if hasattr(X[0], "iloc") else getattr(X[0], "_fields", ())
+        given = [str(label) for label in labels]
         if given != names and any(label in names for label in given):
             raise InputError(f"X has columns {listed(given)}, but the model has {listed(names)}")
         return read_rows(X, len(names), self.encode)
@@ -84,7 +87,7 @@ class Model:
 
     def predict(self, X: Iterable[Any], offset: PerRow = None, threshold: float = 0.5) -> list[Any]:
         """classes[1] where its probability is above the threshold, and classes[0] elsewhere."""
-        cut = logit(threshold)
+        cut = cutoff(threshold)
         return [self.classes[int(z > cut)] for z in self.decision_function(X, offset)]
 
     def predict_interval(
@@ -112,18 +115,20 @@ class Model:
         weights: PerRow = None,
         offset: PerRow = None,
     ) -> Metrics:
-        labels = list(iterate(y, "y"))
-        if self.classes not in ([0, 1], [1, 0]):  # Otherwise y may hold proportions.
-            for row, label in enumerate(labels):
-                if label not in self.classes:
-                    raise InputError(
-                        f"row {row} of y, {repr(label)}, is not in {self.classes}", row
-                    )
-            labels = [label == self.classes[1] for label in labels]
-        else:
-            labels = [read_number(label, f"row {i} of y", 0, 1) for i, label in enumerate(labels)]
+        numeric, labels = self.classes in ([0, 1], [1, 0]), list(iterate(y, "y"))
+        shares = list(read_numbers(labels, "y")) if numeric else []  # These may be proportions.
+        for label in () if numeric else labels:
+            known = (
+                isinstance(label, (str, int, float, bool)) or hasattr(label, "__float__")
+            ) and label in self.classes
+            shares.append(self.classes.index(label) if known else -1)
+        for row, share in enumerate(shares):
+            if not 0 <= share <= 1:
+                raise InputError(
+                    f"row {row} of y, {repr(labels[row])}, is not in {self.classes}", row
+                )
         z = self.decision_function(X, offset)
-        return Metrics(labels, z, weights, 0 if self.classes == [1, 0] else 1)
+        return Metrics(shares, z, weights, 0 if self.classes == [1, 0] else 1)
 
     # Figures of the fit.
 

@@ -5,9 +5,9 @@ import math
 from ._compat import LARGE, Iterator, Matrix, Vector, hypot, long_sumprod, subtract, sumprod, vector
 from .errors import ConvergenceError
 from .frame import Frame
-from .linalg import gram
+from .linalg import gram, outer_square
 from .logistic import row_curvatures, row_losses, row_slopes
-from .vector import add_scaled, times
+from .vector import add_scaled, scaled, times
 
 SATURATED = 1.1 * math.log(LARGE)  # Beyond this |z|, a row's curvature underflows to 0.
 
@@ -65,8 +65,10 @@ class Point:
         problem = self.problem
         matrix = gram(self.frame.columns, self.curvatures())
         if problem.l2:
-            slopes = [direction[int(problem.intercept) :] for direction in self.frame.basis]
-            ridge = gram(slopes, [problem.l2] * len(problem.slopes))
+            root, first = math.sqrt(problem.l2), int(problem.intercept)
+            ridge = outer_square(
+                [scaled(direction[first:], root) for direction in self.frame.basis]
+            )
             matrix = [add_scaled(a, 1.0, b) for a, b in zip(matrix, ridge)]
         return matrix
 
@@ -103,12 +105,14 @@ class Point:
         return first + (last - first) * min(1, 0.51 + reach / 12) < 0
 
 
-def last(iterates: Iterator[Point], limit: int = 1000) -> Point:
+def last(
+    iterates: Iterator[Point], limit: int = 1000, remedy: str = "the loss is too flat"
+) -> Point:
     """Run a solver to its end, within `limit` steps after its first iterate."""
     final = next(iterates)
     for count, point in enumerate(iterates):
         if count == limit:
-            message = f"the solver did not converge in {limit} steps: raise max_iter"
+            message = f"the solver did not converge in {limit} steps: {remedy}"
             raise ConvergenceError(message, final.params())
         final = point
     return final
@@ -118,12 +122,11 @@ def last_value(iterates: Iterator[Point], limit: int = 1000) -> Point:
     """As `last`, for when only the least loss is wanted, which a flat valley does not hide."""
 
     def until_flat() -> Iterator[Point]:
-        point = None
         try:
             for point in iterates:
                 yield point
         except ConvergenceError:
-            if point is None or not hypot(*point.gradient()) * point.size() < 0.0001:
+            if not hypot(*point.gradient()) * point.size() < 0.0001:
                 raise
 
     return last(until_flat(), limit)

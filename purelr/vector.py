@@ -2,19 +2,33 @@
 
 import math
 
-from ._compat import PRECISION, Iterable, Matrix, Sequence, Vector, hypot, long_sumprod, sumprod
+from ._compat import (
+    LARGEST,
+    PRECISION,
+    Iterable,
+    Matrix,
+    Sequence,
+    Vector,
+    hypot,
+    long_sumprod,
+    sumprod,
+)
+from .errors import InputError
 from .inputs import read_vector
 
 
 def dot(a: Iterable[float], b: Iterable[float]) -> float:
     """a·b. Raises InputError if the lengths differ."""
-    left = read_vector(a, "a")
-    return float(long_sumprod(left, read_vector(b, "b", len(left))))
+    left = read_vector(a, "a", low=-LARGEST)
+    product = float(long_sumprod(left, read_vector(b, "b", len(left), -LARGEST)))
+    if not math.isfinite(product):
+        raise InputError("the dot product is too large for a float")
+    return product
 
 
 def norm(v: Iterable[float]) -> float:
     """The L2 norm, scaled inside so that the squares neither overflow nor underflow."""
-    return hypot(*read_vector(v, "v"))
+    return hypot(*read_vector(v, "v", low=-LARGEST))
 
 
 def scaled(v: Vector, factor: float) -> list[float]:

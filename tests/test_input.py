@@ -53,7 +53,9 @@ def test_numpy_and_pandas():
         fit(pd.DataFrame({"a": pd.array([1, None], dtype="Int64")}), [0, 1])
 
 
-@pytest.mark.parametrize("classes", [(False, True), (-1, 1), (0.0, 1.0), (1, 2), (-7.5, 0), ("no", "yes"), ("10", "9")])
+@pytest.mark.parametrize(
+    "classes", [(False, True), (-1, 1), (0.0, 1.0), (1, 2), (-7.5, 0), ("no", "yes"), ("10", "9")]
+)
 def test_the_later_label_is_positive(classes):
     y = [classes[label] for label in Y]
     model = fit(X, y, l2=1)
@@ -153,7 +155,9 @@ def test_a_fit_with_an_offset_predicts_only_with_one():
     model = fit(X, Y, offset=[1, 0, 0, 2, 0, 0], l2=1)
     with pytest.raises(InputError, match="pass offset"):
         model.predict_proba(X)
-    assert model.decision_function(X[:2], [1, 2]) == close([z + o for z, o in zip(model.decision_function(X, 0), (1, 2))])
+    assert model.decision_function(X[:2], [1, 2]) == close(
+        [z + o for z, o in zip(model.decision_function(X, 0), (1, 2))]
+    )
 
 
 def test_the_callers_data_is_neither_changed_nor_kept():

@@ -10,7 +10,19 @@ from hypothesis import strategies as st
 from problems import close, flat, ordinary
 
 import purelr
-from purelr import InputError, dot, fit, gradient, hessian, logit, logloss, loss, norm, oracle, sigmoid
+from purelr import (
+    InputError,
+    dot,
+    fit,
+    gradient,
+    hessian,
+    logit,
+    logloss,
+    loss,
+    norm,
+    oracle,
+    sigmoid,
+)
 from purelr.distributions import chi_squared_p, normal_p, normal_width
 from purelr.linalg import gram, secant_update
 from purelr.vector import as_float, as_integers, times
@@ -103,7 +115,9 @@ def differences(function, params):
 def test_gradient_matches_differences_of_the_loss(seed, params, options):
     X, y = ordinary(seed)
     pairs = differences(lambda at: loss(at, X, y, **options), params)
-    assert gradient(params, X, y, **options) == close([(a - b) / 2e-5 for a, b in pairs], 1e-6, 1e-6)
+    assert gradient(params, X, y, **options) == close(
+        [(a - b) / 2e-5 for a, b in pairs], 1e-6, 1e-6
+    )
 
 
 @given(seeds, points)
@@ -147,7 +161,9 @@ def test_l1_loss_and_smallest_subgradient():
 def test_firths_loss_subtracts_half_the_log_determinant():
     X, y, params = [[2000], [2003], [2001]], [0, 1, 1], [-1000.5, 0.5]
     (a, b), (_, d) = oracle.hessian(params, X, y)
-    assert loss(params, X, y, firth=True) == close(loss(params, X, y) - math.log(a * d - b * b) / 2, 1e-8)
+    assert loss(params, X, y, firth=True) == close(
+        loss(params, X, y) - math.log(a * d - b * b) / 2, 1e-8
+    )
 
 
 def test_class_boundary_and_distance():

@@ -27,14 +27,20 @@ def separation(X, y, **options):
     return error
 
 
-@pytest.mark.parametrize("case", [c for c in stored("cases.json") if c["expect"]["kind"] == "separated"], ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case",
+    [c for c in stored("cases.json") if c["expect"]["kind"] == "separated"],
+    ids=lambda case: case["name"],
+)
 def test_stored_separations(case):
     assert separation(**arguments(case)).complete == case["expect"]["complete"]
 
 
 def test_the_error_names_the_columns_and_the_remedy():
     X, y = ordinary(1)
-    error = separation([[*x, label + x[0] / 20] for x, label in zip(X, y)], y, names="a b c leak".split())
+    error = separation(
+        [[*x, label + x[0] / 20] for x, label in zip(X, y)], y, names=["a", "b", "c", "leak"]
+    )
     assert (error.complete, error.columns) == (True, ["leak"])
     assert str(error).startswith("complete separation: leak predicts 80 of 80 rows")
     assert "firth=True" in str(error)
@@ -101,7 +107,7 @@ def test_separation_without_an_intercept_and_with_an_offset():
     assert separation([[1], [2], [3]], [0, 1, 1], offset=[900, -900, 900]).complete
 
 
-@pytest.mark.parametrize("label, penalty", product([0, 1], [{}, {"l2": 1}, {"l1": 1}]))
+@pytest.mark.parametrize("label, penalty", list(product([0, 1], [{}, {"l2": 1}, {"l1": 1}])))
 def test_one_class(label, penalty):
     error = separation([[1], [2], [3]], [label] * 3, **penalty)
     assert f"every row is of class {label}" in str(error)
@@ -110,15 +116,22 @@ def test_one_class(label, penalty):
 
 def best_rows(rows):
     """By brute force, the rows that some direction lifts while it lowers none."""
-    moves = ([sum(a * b for a, b in zip(row, d)) for row in rows] for d in product(range(-6, 7), repeat=3))
-    return {i for margins in moves if min(margins) >= 0 for i, margin in enumerate(margins) if margin}
+    moves = (
+        [sum(a * b for a, b in zip(row, d)) for row in rows]
+        for d in product(range(-6, 7), repeat=3)
+    )
+    return {
+        i for margins in moves if min(margins) >= 0 for i, margin in enumerate(margins) if margin
+    }
 
 
 small = st.integers(-1, 1)
 
 
 @settings(max_examples=150)
-@given(st.lists(st.tuples(small, small, small), min_size=1, max_size=7), st.tuples(small, small, small))
+@given(
+    st.lists(st.tuples(small, small, small), min_size=1, max_size=7), st.tuples(small, small, small)
+)
 def test_the_cone_lifts_every_row_that_can_be_lifted(rows, start):
     direction = Cone(start).search([[*row, 0] for row in rows])
     margins = [sum(a * b for a, b in zip(row, direction)) for row in rows]
@@ -134,7 +147,10 @@ def test_verdicts_match_brute_force(table):
     try:
         fit(X, y)
     except CollinearityError as error:
-        assert all(abs(error.direction[0] + a * error.direction[1] + b * error.direction[2]) < 1e-9 for a, b in X)
+        assert all(
+            abs(error.direction[0] + a * error.direction[1] + b * error.direction[2]) < 1e-9
+            for a, b in X
+        )
     except SeparationError as error:
         assert lifted and error.complete == (len(lifted) == len(table))
     else:
@@ -154,7 +170,9 @@ def test_verdicts_match_brute_force(table):
         (lambda a, b, c: [0, a], ["x0"], "x0 is always 0"),
     ],
 )
-@pytest.mark.parametrize("options", [{}, {"firth": True}, {"solver": "gd"}, {"offset": [2e3, -2e3] * 40}])
+@pytest.mark.parametrize(
+    "options", [{}, {"firth": True}, {"solver": "gd"}, {"offset": [2e3, -2e3] * 40}]
+)
 def test_dependent_columns_are_named(columns, involved, words, options):
     X, y = ordinary(5)
     with pytest.raises(CollinearityError, match=words) as caught:

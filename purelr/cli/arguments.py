@@ -35,7 +35,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="A,B",
-        help="more words for a missing value",
+        help="more marks of a missing value, as in --missing=unknown,-999",
     )
     add(
         "--not-missing",

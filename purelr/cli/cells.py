@@ -3,16 +3,16 @@
 import argparse
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from ..errors import InputError
-from .table import folded
+from .table import folded, tidied
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "#na", "\\n", "?", "."}
 MISSING_NUMBER = {"none", "missing", "nil", "-", "--", "\u2013", "\u2014"}  # These can be levels.
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 and 1.234 can each be read two ways.
+SIGN = r"[-+\u2212]?"
+GROUPED = SIGN + r"[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 and 1.234 can each be read two ways.
 
 
 def place(row: int, column: str, cell: str) -> str:
@@ -27,6 +27,8 @@ class Notation:
         self.missing = (MISSING | set(map(folded, args.missing))) - kept
         self.missing_number = self.missing | (MISSING_NUMBER - kept)
         self.decimal: str = args.decimal or ""
+        marks = [_plain(mark).replace(",", ".") for mark in args.missing]
+        self.sentinels = {float(mark) for mark in marks if NUMBER.fullmatch(mark)}
 
     def settle_decimal(
         self, delimiter: str, rows: Sequence[int], columns: dict[str, list[str]]
@@ -35,15 +37,15 @@ class Notation:
         if self.decimal:
             return
         votes, doubt = {".": 0, ",": 0}, ""
-        if delimiter == ";" or any("," in "".join(cells) for cells in columns.values()):
-            for name, cells in columns.items():
-                for row, cell in zip(rows, cells):
-                    mark = "," if "," in cell else "."
-                    if mark in cell and NUMBER.fullmatch(_plain(cell).replace(",", ".")):
-                        if not GROUPED.fullmatch(_plain(cell)):
-                            votes[mark] += 1
-                        elif mark == "," or delimiter == ";":
-                            doubt = doubt or place(row, name, cell)
+        for name, cells in columns.items():
+            text = "\n".join(cell for cell in cells if "\n" not in cell)
+            for mark in (mark for mark in votes if mark in text):
+                if re.search(rf"^(?!{GROUPED}){SIGN}\d*[{mark}]\d+([eE][-+]?\d+)?$", text, re.M):
+                    votes[mark] += 1
+                elif grouped := re.search(f"^{GROUPED}", text, re.M):
+                    hundreds = re.search(rf"^{SIGN}\d{{3}}$", text, re.M)  # As in 851 beside 2.445.
+                    if mark == "," or delimiter == ";" or hundreds:
+                        doubt = doubt or place(rows[cells.index(grouped[0])], name, grouped[0])
         if doubt and not any(votes.values()):
             raise InputError(
                 f"{doubt} may have a thousands separator. If so, remove the separators; "
@@ -66,9 +68,10 @@ class Notation:
     def level(self, cell: str) -> str:
         """One spelling for each level, so that the codes 1, 01 and 1.0 are the same."""
         value = self.number(cell)
-        if value is None or abs(value) >= 1e15:
-            return unicodedata.normalize("NFC", cell)
-        return str(int(value)) if value.is_integer() else repr(value)
+        if value is None:
+            return tidied(cell)
+        whole = value.is_integer() and abs(value) < 1e15
+        return str(int(value)) if whole else _plain(cell).replace(",", ".")
 
 
 def _plain(cell: str) -> str:

@@ -8,17 +8,21 @@ from ..errors import InputError
 from .cells import Notation, place
 from .table import folded, suggestion
 
-MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = (
+    "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    "|oct(ober)?|nov(ember)?|dec(ember)?)"
+)
 DATE = (
-    r"\d{1,4}([-/.] ?)\d\d?\1\d{1,4}(?![\d.]).*|\d{4}-\d\d|\d\d?:\d\d.*|"
-    rf"(\d+\W+)?{MONTH}\W+\d.*|\d\d?\W+{MONTH}"
+    r"\d{1,4}([-/.] ?)\d\d?\1\d{1,4}(?![\d.]).*|\d{4}-\d\d|\d\d?:\d\d.*"
+    rf"|([a-z]+,? )?(\d+\W*)?{MONTH}\W*\d.*|\d\d?\W*{MONTH}"
 )
 PACKED_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d"
 # Digits with a currency, unit or separator. Not 1st, 18-24 or B12, which are levels.
-DRESSED = r"(\W*|[a-z]{3} |r\$ ?|kr\.? ?)\d[\d.,'’\s]*(?!(st|nd|rd|th)$)([^\d-]{1,12}[23]?)?"
+CURRENCY = r"[a-z]{1,2}\$|usd|eur|gbp|chf|jpy|cny|inr|cad|aud|sek|nok|dkk|pln|rs|kr"
+DRESSED = rf"({CURRENCY})?\W*\d[\d.,'’\s]*(?!(st|nd|rd|th)\b)([^\d\u2013-][^\u2013-]*)?"
 IDENTIFIER = (
-    r"(?i:(.*[\W_])?(id|uuid|key)|index|row.?(names?|num\w*)?|no\.?|#|column \d+|unnamed.*)"
-    r"|.*[a-z](Id|ID)"
+    r"(?i:(.*[\W_])?(id|uuid|key|identifier)|index|row.?(names?|num\w*)?|no\.?|#|column \d+"
+    r"|unnamed.*)|.*[a-z](Id|ID)"
 )
 
 
@@ -28,7 +32,7 @@ class Column:
     def __init__(self, name: str, cells: list[str], rows: Sequence[int], notation: Notation):
         self.name, self.cells, self.rows, self.notation = name, cells, rows, notation
         parsed = {cell: notation.number(cell) for cell in dict.fromkeys(cells)}
-        self.absent = set(parsed).intersection(notation.missing)
+        self.absent = {cell for cell, value in parsed.items() if value in notation.sentinels}
         words = [cell for cell, value in parsed.items() if value is None]
         self.absent.update(cell for cell in words if folded(cell) in notation.missing)
         self.values = {c: v for c, v in parsed.items() if v is not None and c not in self.absent}
@@ -62,7 +66,10 @@ class Column:
             if all(re.fullmatch(PACKED_DATE, cell) for cell in present):
                 raise refuse(present[0], "a date", "name it in --features")
             whole = all(value.is_integer() for value in self.values.values())
-            if whole and re.fullmatch(IDENTIFIER, self.name):
+            width = max(self.values.values()) - min(self.values.values()) + 1
+            if whole and (
+                re.fullmatch(IDENTIFIER, self.name) or width == len(present) == len(self.cells) > 50
+            ):
                 raise refuse(present[0], "an identifier", "name it in --features or --categorical")
         dates = [cell for cell in self.words if re.fullmatch(DATE, cell, re.I)]
         if 2 * len(dates) > len(present):

@@ -1,15 +1,16 @@
 """From a table's text to numbers: the rows that are complete, their outcome, and their features."""
 
 import argparse
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import compress
 
 from .._compat import Any
 from ..errors import InputError
 from .cells import Notation
 from .columns import Column
-from .table import Table, folded, require_few_lines
+from .table import Table, folded
 
 ROLES = ("target", "weights", "trials", "offset")
 
@@ -27,14 +28,20 @@ class Dataset:
     """Some columns of a whole table. Once they are classified, `drop_incomplete` picks the rows."""
 
     def __init__(
-        self, table: Table, args: argparse.Namespace, roles: dict[str, int], features: Sequence[int]
+        self,
+        table: Table,
+        args: argparse.Namespace,
+        roles: dict[str, int],
+        features: Sequence[int],
+        categories: Collection[int],
     ):
         indices = [*roles.values(), *features]
-        require_few_lines(args.file, len(indices))
         self.rows, cells = table.read_columns(indices)
         notation = Notation(args)
         notation.settle_decimal(
-            table.delimiter, self.rows, {table.names[j]: cells[j] for j in indices}
+            table.delimiter,
+            self.rows,
+            {table.names[j]: cells[j] for j in indices if j not in categories},
         )
         columns = {j: Column(table.names[j], cells[j], self.rows, notation) for j in indices}
         self.roles = {role: columns[j] for role, j in roles.items()}
@@ -47,6 +54,7 @@ class Dataset:
             for cell, value in column.values.items() if role in ("weights", "trials") else ():
                 if value < 0:
                     raise InputError(f"{column.at(cell)} is negative, which --{role} cannot be")
+        self.last_row = table.last_row
         self.keep = [True] * len(self.rows)
         self.dropped: dict[str, int] = {}
 
@@ -84,8 +92,18 @@ class Dataset:
     def offset(self) -> "list[float] | None":
         return self.numbers(self.roles["offset"]) if "offset" in self.roles else None
 
+    def _require_no_totals(self) -> None:
+        """With counts, a last row of totals would pass for one more group."""
+        labelled = any(re.search(r"(?i)\b(totals?|sum|all)\b", cell) for cell in self.last_row)
+        roles = ["trials", "target"] if "trials" in self.roles else ["weights"] * labelled
+        counts = [self.numbers(self.roles[role]) for role in roles if role in self.roles]
+        suspect = counts and self.keep[-1] and (labelled or len(counts[0]) > 4)
+        if suspect and all(sum(values[:-1]) == values[-1] for values in counts):
+            raise InputError(f"row {self.rows[-1]} is the total of the rows above it. Delete it.")
+
     def outcome(self) -> "tuple[list[Any], list[float] | None]":
         """y, as labels or proportions, and the weights."""
+        self._require_no_totals()
         target = self.roles["target"]
         weights = self.numbers(self.roles["weights"]) if "weights" in self.roles else None
         if "trials" in self.roles:

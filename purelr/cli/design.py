@@ -7,7 +7,8 @@ from ..errors import CollinearityError, InputError
 from ..features import Feature
 from .columns import Column
 from .dataset import Dataset, read_roles
-from .table import Table, open_table, require_within_limit
+from .source import require_within_limit
+from .table import Table, open_table
 
 MAX_TERMS = 1000
 
@@ -26,12 +27,14 @@ def read_design(args: argparse.Namespace) -> tuple[Dataset, dict[str, Any]]:
                 raise InputError(f"{table.names[j]!r} is the --{role} column, so it is no feature")
         used = sorted((chosen or set(range(len(table.names)))) - excluded - set(roles.values()))
         _require_few_terms(len(used), "the table has")
-        data = Dataset(table, args, roles, used)
+        data = Dataset(table, args, roles, used, declared)
     for j in used:  # A spacer, with neither a name nor cells.
         if not table.header[j] and not any(data.features[j].cells):
             del data.features[j]
     numeric = {
-        j for j, c in data.features.items() if j not in declared and c.is_numeric(j in chosen)
+        j
+        for j, c in data.features.items()
+        if j not in declared and c.is_numeric(j in chosen or len(used) == 1)
     }
     data.drop_incomplete()
     y, weights = data.outcome()
@@ -42,6 +45,12 @@ def read_design(args: argparse.Namespace) -> tuple[Dataset, dict[str, Any]]:
             levels[j] = column.spellings(data.kept(column), args.ignore_case)
         features.append(
             _category(column, levels[j], baselines.get(j)) if j in levels else Feature(column.name)
+        )
+    if levels and not args.intercept:
+        name = data.features[min(levels)].name
+        raise InputError(
+            f"--no-intercept does not combine with the category {name!r}: "
+            "its baseline would be left with no term"
         )
     terms = sum(len(feature.columns) for feature in features)
     if features:

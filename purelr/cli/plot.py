@@ -1,6 +1,7 @@
 """Small SVG charts."""
 
 import math
+import random
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -74,8 +75,8 @@ class Plot:
         self._key(label, colour)
 
     def dots(self, points: Sequence[Pair], colour: str = BLUE, label: str = "") -> None:
-        """At most about 1,000 of the points, so that the page stays small."""
-        circles = (self._at(point) for point in points[:: len(points) // 1000 + 1])
+        """At most 1,000 of the points, so that the page stays small."""
+        circles = map(self._at, random.Random(0).sample(points, min(len(points), 1000)))
         shapes = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>' for x, y in circles)
         self.marks.append(f'<g fill="{colour}" fill-opacity="0.6">{shapes}</g>')
         self._key(label, colour)

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -10,8 +11,8 @@ from itertools import chain, compress, islice
 from .._compat import Any
 from ..errors import InputError
 from ..features import Feature, listed
-from ..logistic import logit, sigmoid
-from ..metrics import Metrics
+from ..logistic import sigmoid
+from ..metrics import Metrics, cutoff
 from ..model import Model
 from ..summary import aligned
 from .cells import Notation, place
@@ -19,6 +20,7 @@ from .dataset import ROLES, Dataset, read_roles
 from .output import as_json, note, read_json, replacing, require_writable, show
 from .table import Row, Table, folded, open_table
 
+SIGNED_NUMBER = re.compile(r"[-+][\d.,]*\d\.?([eE][-+]?\d+|%)?")
 BATCH = 1000  # Rows held at once. The first batch settles the decimal mark.
 
 
@@ -30,11 +32,9 @@ def _load(args: argparse.Namespace) -> Model:
         raise InputError(
             str(error) if args.model in str(error) else f"{args.model}: {error}"
         ) from None
-    if not 0 <= args.threshold <= 1:
-        raise InputError("--threshold must be between 0 and 1")
     for name, value in model.metadata.items():
         if name in ROLES and isinstance(value, str):
-            setattr(args, name, getattr(args, name, None) or value)
+            setattr(args, name, value if getattr(args, name, None) is None else getattr(args, name))
         elif name in ("missing", "not_missing") and isinstance(value, list):
             getattr(args, name).extend(map(str, value))
     args.ignore_case = args.ignore_case or model.metadata.get("ignore_case") is True
@@ -55,10 +55,11 @@ class Reader:
         feature, notation = self.feature, self.notation
         if cell in self.codes:
             return self.codes[cell]
-        value = None if feature.levels or cell in notation.missing else notation.number(cell)
-        if value is not None:
+        value = notation.number(cell)
+        if not (value is None or feature.levels or value in notation.sentinels):
             return [value]
-        if folded(cell) in notation.missing_number and folded(cell) not in self.any_case:
+        marked = value in notation.sentinels or folded(cell) in notation.missing_number
+        if marked and folded(cell) not in self.any_case:
             raise InputError(f"row {row}, column {feature.name!r}: the value is missing")
         if not feature.levels:
             raise notation.not_a_number(row, feature.name, cell)
@@ -73,9 +74,10 @@ class Reader:
         raise InputError(f"{place(row, feature.name, cell)} {cause}")
 
 
-def _as_text(cell: str, notation: Notation) -> str:
+def _as_text(cell: str) -> str:
     """A spreadsheet would run text that begins like a formula, unless a quote comes first."""
-    risky = cell[:1] in ("=", "+", "-", "@", "\t", "\r") and notation.number(cell) is None
+    cell = cell.replace("\r\n", "\n").replace("\r", "\n")  # csv would leave a lone \r unquoted.
+    risky = cell[:1] in ("=", "+", "-", "@", "\t", "\n") and not SIGNED_NUMBER.fullmatch(cell)
     return "'" + cell if risky else cell
 
 
@@ -89,7 +91,7 @@ def _scores(
     ]
     head = list(islice(table.rows, BATCH))
     whole = [row for row in head if len(row[1]) >= len(table.header)]
-    sample = {r.feature.name: [cells[j] for _, cells in whole] for j, r in readers}
+    sample = {r.feature.name: [cells[j] for _, cells in whole] for j, r in readers if not r.codes}
     notation.settle_decimal(table.delimiter, [number for number, _ in whole], sample)
 
     def score(row: Row) -> "float | InputError":
@@ -109,34 +111,33 @@ def _scores(
 
 def run_predict(args: argparse.Namespace) -> int:
     require_writable([args.output], [args.file, args.model])
-    model, cut = _load(args), logit(args.threshold)
+    model, cut = _load(args), cutoff(args.threshold)
     notation, scored, skipped = Notation(args), 0, 0
-    with open_table(args, [feature.name for feature in model.features]) as table:
+    with open_table(args, [feature.name for feature in model.features], streamed=True) as table:
         scores, width = _scores(model, table, notation, args), len(table.header)
         added = ["probability", "prediction"]
         while set(added) & set(table.names):
             added = [f"new_{name}" for name in added]
+        # A file goes back to the spreadsheet that it came from, and a pipe to a program.
+        delimiter, decimal = (table.delimiter, notation.decimal) if args.output else (",", ".")
         with replacing(args.output) if args.output else nullcontext(sys.stdout) as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow([_as_text(cell, notation) for cell in table.header + added])
+            writer = csv.writer(
+                file, delimiter=delimiter if width > 1 else ",", lineterminator="\n"
+            )
+            writer.writerow(map(_as_text, table.header + added))
             for cells, z in scores:
                 if isinstance(z, InputError):
                     note(f"not scored: {z}")
                     outputs, skipped = ["", ""], skipped + 1
                 else:
-                    outputs, scored = [repr(sigmoid(z)), str(model.classes[z > cut])], scored + 1
+                    outputs = [repr(sigmoid(z)).replace(".", decimal), str(model.classes[z > cut])]
+                    scored += 1
                 extra = cells[width:] if any(cells[width:]) else []
-                cells = (cells + [""] * width)[:width] + outputs + extra
-                writer.writerow(
-                    [
-                        _as_text(cell.replace("\r\n", "\n").replace("\r", "\n"), notation)
-                        for cell in cells
-                    ]
-                )
+                writer.writerow(map(_as_text, (cells + [""] * width)[:width] + outputs + extra))
             if skipped and not scored:
                 raise InputError("no row could be scored")
-    if skipped:
-        note(f"{scored} rows scored, {skipped} not")
+    if skipped or table.empty_rows:
+        note(f"rows: {scored} scored, {skipped} not scored, {table.empty_rows} empty and left out")
     return 0
 
 
@@ -160,7 +161,8 @@ def run_evaluate(args: argparse.Namespace) -> int:
         raise InputError("the model does not name its target: use --target")
     with open_table(args, [args.target, *(feature.name for feature in model.features)]) as table:
         indices = [table.index(feature.name, "the model") for feature in model.features]
-        data = Dataset(table, args, read_roles(table, args), indices)
+        categories = [j for j, feature in zip(indices, model.features) if feature.levels]
+        data = Dataset(table, args, read_roles(table, args), indices, categories)
     columns = [data.features[j] for j in indices]
     for feature, column in zip(model.features, columns):
         if feature.levels:

@@ -2,28 +2,29 @@
 
 import argparse
 import csv
-import io
-import os
-import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 
 from ..errors import InputError
 from ..features import listed
 from .output import note
+from .source import open_lines, require_within_limit
 
 Row = tuple[int, list[str]]
 HEAD_LINES = 100  # The header must be among these.
-MAX_LINE = 4_000_000
-MAX_CELLS = 20_000_000
 END = "\ufdd0"  # Not a character. It follows the last line, where only an open quote can catch it.
 
 
+def tidied(text: str) -> str:
+    """With one spelling of each accent, and single spaces."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def folded(text: str) -> str:
-    """The form in which names match: no case, and one spelling of each accent."""
-    return unicodedata.normalize("NFC", text).casefold()
+    """The form in which names match."""
+    return tidied(text).casefold()
 
 
 def suggestion(name: str, known: Sequence[str]) -> str:
@@ -35,92 +36,79 @@ def suggestion(name: str, known: Sequence[str]) -> str:
 
 
 @contextmanager
-def open_table(args: argparse.Namespace, wanted: Sequence[str]) -> Iterator["Table"]:
+def open_table(
+    args: argparse.Namespace, wanted: Sequence[str], streamed: bool = False
+) -> Iterator["Table"]:
     """`wanted` names columns that the header should have, which is how it is found."""
-    with open(
-        sys.stdin.fileno() if args.file == "-" else args.file, "rb", closefd=args.file != "-"
-    ) as file:
-        if file.peek(4)[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-            raise InputError(f"{args.file} is a spreadsheet's binary file: save it as CSV (UTF-8)")
-        try:
-            text = io.TextIOWrapper(file, args.encoding, "surrogateescape", newline="")
-        except LookupError:
-            raise InputError(f"--encoding {args.encoding} is not a known text encoding") from None
-        yield Table(_lines(text), wanted, "\t" if args.delimiter == "tab" else args.delimiter)
-
-
-def _lines(text: io.TextIOWrapper) -> Iterator[str]:
-    number = 1
-    try:
-        while line := text.readline(MAX_LINE):
-            if len(line) == MAX_LINE:
-                raise InputError(
-                    f"row {number} is longer than the limit of {MAX_LINE:,} characters"
-                )
-            if "\0" in line:
-                raise UnicodeError
-            line.encode()  # Fails on a byte that did not decode.
-            yield line.removeprefix("\ufeff")
-            number += 1
-    except UnicodeError:
-        raise InputError(
-            f"row {number} is not {text.encoding} text: name the file's encoding, "
-            "as in --encoding cp1252 or --encoding utf-16"
-        ) from None
+    with open_lines(args.file, args.encoding, counted=not streamed) as (lines, count):
+        yield Table(lines, count, wanted, "\t" if args.delimiter == "tab" else args.delimiter)
 
 
 def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """The rows that have something in them, without spaces around their cells."""
+    """The rows, without spaces around their cells."""
     reader, number = csv.reader(chain(lines, [END]), delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
             if cells == [END]:
                 return
-            if cells and cells[-1].endswith(END):
+            breaks = reader.line_num - number
+            if breaks and (cells[-1].endswith(END) or _swallows_rows(cells, breaks, delimiter)):
                 raise csv.Error
-            if any(cells := list(map(str.strip, cells))):
-                yield number, cells
+            yield number, list(map(str.strip, cells))
             number = reader.line_num + 1
     except csv.Error:
-        raise InputError(f"row {number} has a quote that is never closed, or a vast cell") from None
+        raise InputError(
+            f"row {number} has a quote that runs on into the rows below, or a vast cell. "
+            "Close the quote, or remove it."
+        ) from None
+
+
+def _swallows_rows(cells: list[str], breaks: int, delimiter: str) -> bool:
+    """Whether a cell of several lines holds a row's worth of delimiters for each line."""
+    inside = sum(cell.count(delimiter) for cell in cells if "\n" in cell or "\r" in cell)
+    worth = breaks * (len(cells) - 1)
+    return 0 < worth == inside or (breaks > 2 and 0 < 0.8 * worth <= inside)
 
 
 def _filled(cells: list[str]) -> list[str]:
     """Without the empty cells at the end."""
-    return cells[: max(j for j, cell in enumerate(cells) if cell) + 1]
+    return cells[: max((j + 1 for j, cell in enumerate(cells) if cell), default=0)]
 
 
 def _find_header(head: list[str], wanted: Sequence[str], delimiters: str) -> tuple[str, int]:
-    """The delimiter and line of the first, widest row among those with most wanted names."""
+    """The delimiter and line of the row with most wanted names that looks most like a header."""
     names, candidates = set(map(folded, wanted)), []
     for rank, delimiter in enumerate(delimiters):
-        try:
+        with suppress(InputError):  # The head may end inside a quoted cell.
             for number, cells in _records(head, delimiter):
-                hits = len(names.intersection(map(folded, cells)))
-                candidates.append((-hits, -len(_filled(cells)), number, rank))
-        except InputError:  # The head may end inside a quoted cell.
-            pass
+                if words := [folded(cell) for cell in cells if cell]:
+                    odd = any(
+                        word.endswith(":") or not word.strip("0123456789.,-") for word in words
+                    )
+                    hits = len(names.intersection(words))
+                    candidates.append((-hits, len(words) < 2, odd, -len(words), number, rank))
     *_, number, rank = min(candidates, default=(1, 0))
     return delimiters[rank], number
 
 
 class Table:
-    def __init__(self, lines: Iterator[str], wanted: Sequence[str], delimiter: "str | None"):
+    def __init__(
+        self, lines: Iterator[str], count: int, wanted: Sequence[str], delimiter: "str | None"
+    ):
         head = list(islice(lines, HEAD_LINES))
-        self.delimiter, start = _find_header(head, wanted, delimiter or "\t;,|")
-        self.rows = _records(chain(head, lines), self.delimiter)
-        for number, cells in self.rows:
-            if number >= start:
+        self.delimiter, self.header_row = _find_header(head, wanted, delimiter or "\t;,|")
+        self.line_count, self.empty_rows = count, 0
+        records = _records(chain(head, lines), self.delimiter)
+        for number, cells in records:
+            if number >= self.header_row and any(cells):
                 break
             if len(_filled(cells)) > 2:
                 note(f"row {number} is above the header, so it is not read")
         else:
             raise InputError("the file is empty")
-        self.header_row, self.header = number, _filled(cells)
-        self.names = [
-            unicodedata.normalize("NFC", cell) or f"column {j}"
-            for j, cell in enumerate(self.header, 1)
-        ]
+        self.rows = self._not_empty(records)
+        self.header, self.padded_width = _filled(cells), len(cells)
+        self.names = [tidied(cell) or f"column {j}" for j, cell in enumerate(self.header, 1)]
         first: dict[str, int] = {}
         for j, name in enumerate(self.names):
             if first.setdefault(name, j) != j:
@@ -128,6 +116,16 @@ class Table:
                     f"row {self.header_row}: columns {first[name] + 1} and {j + 1} "
                     f"are both named {name!r}. Rename one."
                 )
+
+    def _not_empty(self, records: Iterator[Row]) -> Iterator[Row]:
+        """Also counts the empty rows that lie between others."""
+        waiting = 0
+        for row in records:
+            if any(row[1]):
+                self.empty_rows, waiting = self.empty_rows + waiting, 0
+                yield row
+            else:
+                waiting += 1
 
     def index(self, name: str, source: str) -> int:
         """The column of this name, in any letter case. `source` says who asks."""
@@ -147,7 +145,7 @@ class Table:
     def require_shape(self, row: Row) -> None:
         number, cells = row
         width = len(self.header)
-        if len(cells) < width or any(cells[width:]):
+        if len(cells) < width or (len(cells) > self.padded_width and any(cells[width:])):
             raise InputError(
                 f"row {number} has {len(cells)} cells, but the header has {width}. "
                 f"Mend the row, quote any cell that holds {self.delimiter!r}, or set --delimiter."
@@ -157,33 +155,16 @@ class Table:
 
     def read_columns(self, indices: Sequence[int]) -> tuple[list[int], dict[int, list[str]]]:
         """The rest of the file: the rows' numbers, and these columns."""
+        require_within_limit((self.line_count - HEAD_LINES) * len(indices))
         numbers: list[int] = []
         columns: dict[int, list[str]] = {j: [] for j in indices}
         while batch := list(islice(self.rows, 1000)):
             for row in batch:
                 self.require_shape(row)
             numbers += [number for number, _ in batch]
-            require_within_limit(len(numbers) * len(columns))
             for j, column in columns.items():
                 column += [cells[j] for _, cells in batch]
+            self.last_row = batch[-1][1]
         if not numbers:
             raise InputError("the file has a header, but no rows")
         return numbers, columns
-
-
-def require_within_limit(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(
-            f"the table has more than the limit of {MAX_CELLS:,} cells (rows times terms). "
-            "Use fewer rows, or fewer columns with --features."
-        )
-
-
-def require_few_lines(path: str, width: int) -> None:
-    """Count a file's lines quickly, so that a vast one is refused before it is held in memory."""
-    if os.path.isfile(path):
-        with open(path, "rb") as file:
-            lines = -HEAD_LINES
-            while chunk := file.read(1 << 20):
-                lines += chunk.count(b"\n") or chunk.count(b"\r")
-                require_within_limit(lines * width)

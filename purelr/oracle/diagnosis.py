@@ -52,7 +52,11 @@ def _readings(
         yield "the intercept is misplaced: it is last, not first", params[-1:] + params[:-1], {}
         slopes = params[1:] if len(params) == len(problem.names) and params[0] == 0 else params
         if any(slopes):
-            yield "the intercept is missing: it was fitted without one", slopes, {"intercept": False}
+            yield (
+                "the intercept is missing: it was fitted without one",
+                slopes,
+                {"intercept": False},
+            )
         cause = "the intercept is missing from the list"
         if len(params) < len(problem.names):
             yield cause, [_best_intercept(params, problem), *params], {}

@@ -18,7 +18,7 @@ from .proof import Rows, plain, read_problem
 from .verifier import MAX_PRECISION, Data, context, decays, dot
 
 Small = Callable[[int, int], int]  # From e to f(|z|), both times 10**precision, to within 5.
-FAR = 6000  # exp(-FAR) is far below the spacing of any sum of products of floats.
+FAR = 4800  # exp(-FAR) times three floats is below the spacing of products of four.
 
 
 def _tail(e: int, precision: int) -> int:
@@ -54,17 +54,17 @@ def _rounder(
         merged: dict[int, int] = {}  # Merging rows of equal |z| finds the exact cancellations.
         for z, factor in zip(zs, factors):
             merged[abs(z)] = merged.get(abs(z), 0) + factor
+        if small is not _softplus:  # At 0 the other two are ½ and ¼, exactly.
+            exact += Fraction(merged.pop(0, 0) * value(0, 2), unit * 100)
         terms = {distance: factor for distance, factor in merged.items() if factor}
-        least = min(terms, default=0)
-        for precision in (40, 100, 400, 1000, MAX_PRECISION):
-            scale = unit * 10**precision
-            if least > FAR * z_unit:  # Only the sum's sign matters, and each f is then e.
-                values = decays([d - least for d in terms], z_unit, precision)
-                scale <<= FAR * 10 // 7
+        least, slack = min(terms, default=0), 5 * sum(map(abs, terms.values()))
+        far = least > FAR * z_unit  # Then only the sum's sign matters, and each f is e.
+        for precision in (40, 100, 400, 1000) + (MAX_PRECISION,) * (not far):
+            if far:
+                values = decays([distance - least for distance in terms], z_unit, precision)
             else:
                 values = [value(distance, precision) for distance in terms]
-            total = dot(terms.values(), values)
-            slack = 5 * sum(abs(c) for d, c in terms.items() if d or small is _softplus)
+            total, scale = dot(terms.values(), values), unit * 10**precision << 2 * FAR * far
             low, high = (nearest(exact + Fraction(total + s, scale)) for s in (-slack, slack))
             if low == high:
                 return low

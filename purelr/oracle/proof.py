@@ -6,6 +6,7 @@ from typing import Any, Optional
 
 from ..errors import ConvergenceError, InputError, ProofError, SeparationError
 from ..fitting import newton_iterates
+from ..inputs import read_count
 from ..objective import last
 from ..problem import Problem
 from . import verifier
@@ -36,9 +37,15 @@ class Proof:
         """ "params", "loglik" or "stderr" to `digits` digits, each within one unit of the last."""
         if figure not in ("params", "loglik", "stderr") or figure not in self.certificate["claims"]:
             raise InputError(f"this proof has no figure {figure!r}")
-        divide = verifier.context(self.digits).divide
-        middles = [(low + high) / 2 for low, high in self._bounds(figure)]
-        return [f"{divide(m.numerator, m.denominator):g}" for m in middles]
+        texts = []
+        for low, high in self._bounds(figure):
+            middle, digits = (low + high) / 2, self.digits
+            while digits > 1 and (high - low) * 10**digits > abs(middle) > 0:  # Below 1e-325.
+                digits -= 1
+            texts.append(
+                f"{verifier.context(digits).divide(middle.numerator, middle.denominator):g}"
+            )
+        return texts
 
 
 def read_problem(X: Rows, y: Iterable[Any], options: dict[str, Any]) -> Problem:
@@ -71,12 +78,14 @@ def _certificate(
 
 
 def prove(problem: Problem, data: verifier.Data, digits: int = 20) -> Proof:
-    if not isinstance(digits, int) or not 1 <= digits <= verifier.MAX_DIGITS:
-        raise InputError(f"digits must be a whole number from 1 to {verifier.MAX_DIGITS}")
+    digits = read_count(digits, "digits", 1, verifier.MAX_DIGITS)
     try:
         start = last(newton_iterates(problem), 10_000).params()
     except ConvergenceError as error:  # What is flat to floats may not be to `decimal`.
-        start = error.params
+        try:
+            return Proof(problem, _certificate(data, *refine(data, error.params, digits)))
+        except ProofError as failure:
+            raise ProofError(f"{failure}. Floats gave no good start: {error}") from None
     except SeparationError as error:
         claims = verifier.separation_claims(data, error.direction)
         error.certificate = _certificate(

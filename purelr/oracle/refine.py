@@ -16,15 +16,16 @@ def refine(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The claims about the optimum near `start`, and the witness that proves them."""
     centre, reason = [Decimal.from_float(value) for value in start], "the loss is too flat"
+    settled = False  # Whether the gradient is accurate enough to say which L1 slopes may enter.
     for attempt, precision in enumerate(_precisions(digits)):
         with decimal.localcontext(context(precision)):
             centre = [_tidy(value) for value in centre]
             at = Evaluation(data, [Fraction(value) for value in centre], precision)
-            pulls = _pulls(at, attempt > 0)
+            pulls = _pulls(at, settled)
             free = sorted(pulls)
             basis = _inverse_root([[_decimal(x) for x in row] for row in at.hessian(free)])
             if basis is None:
-                reason = "the Hessian is singular, so the optimum may not be unique"
+                reason, settled = "the Hessian is singular there", False
                 continue
             reach = sum(data.peaks[j] * Fraction(max(map(abs, row))) for j, row in zip(free, basis))
             if at.error * data.total * reach**2 > 1e-20:  # A step would be mostly noise.
@@ -48,12 +49,10 @@ def refine(
                 centre[j] -= _dot(row, turned)
                 if Fraction(centre[j]) * pulls[j] < 0:  # An L1 slope stops at 0.
                     centre[j] = Decimal(0)
+            settled = True
             if any(abs(value) > 10**400 for value in centre):
                 break
-    raise ProofError(
-        f"no proof was found with {MAX_PRECISION} working digits: {reason}. "
-        "A value that lies exactly halfway between two floats has this effect."
-    )
+    raise ProofError(f"no proof was found with {MAX_PRECISION} working digits: {reason}")
 
 
 def _precisions(digits: int) -> Iterator[int]:

@@ -55,9 +55,11 @@ class Data:
         rows = [[float(v) + 0.0 for v in (y, w, o, *x)] for x, y, w, o in zip(*given) if w]
         require(len({len(row) for row in rows}) == 1, "the problem's rows are ragged or absent")
         require(all(0 <= row[0] <= 1 and row[1] > 0 for row in rows), "a y or weight is invalid")
-        self.l2, self.l1 = Fraction(problem["l2"]), Fraction(problem["l1"])
-        self.intercept, flipped = bool(problem["intercept"]), problem["positive"] == 0
+        self.l2, self.l1 = Fraction(float(problem["l2"])), Fraction(float(problem["l1"]))
         require(self.l2 >= 0 and self.l1 >= 0, "a penalty is negative")
+        flags = {problem["intercept"], problem["positive"]}
+        require(flags <= {0, 1} and len(problem) == 8, "the problem has an unknown option")
+        self.intercept, flipped = problem["intercept"] == 1, problem["positive"] == 0
         options = [self.intercept, flipped, float(self.l2).hex(), float(self.l1).hex()]
         text = json.dumps([options, [[value.hex() for value in row] for row in rows]])
         self.sha256 = hashlib.sha256(text.encode()).hexdigest()
@@ -193,11 +195,11 @@ def last_place(value: Fraction, bits: int) -> Fraction:
 
 
 def settle(interval: Interval, bits: int) -> Interval:
-    """A wider interval, which rounds to one float and depends only on the true value."""
+    """A wider interval that rounds to one float. It depends only on the true value, if not 0."""
     if not any(interval):
         return interval
     first, second = (round(end / last_place(end, bits)) * last_place(end, bits) for end in interval)
-    require(first == second, "the proof is too loose to settle the rounding")
+    require(first == second, "a value is too near halfway between two roundings to settle")
     low, high = first - last_place(first, bits), first + last_place(first, bits)
     return (low, high) if float(low) == float(high) else settle(interval, 2 * bits)
 
@@ -205,7 +207,7 @@ def settle(interval: Interval, bits: int) -> Interval:
 def optimum_claims(found: dict[str, list[Interval]], digits: int) -> dict[str, Any]:
     claims: dict[str, Any] = {"kind": "optimum", "digits": digits}
     for name, intervals in found.items():
-        bounds = [settle(interval, digits * 10 // 3 + 4) for interval in intervals]
+        bounds = [settle(interval, max(digits, 20) * 10 // 3 + 4) for interval in intervals]
         claims[name] = [{"value": float(a) + 0.0, "low": str(a), "high": str(b)} for a, b in bounds]
     return claims
 

@@ -6,15 +6,17 @@ The result is a local minimum, and the lowest found. It is not proved to be the 
 
 import math
 
-from .._compat import EPSILON, Iterator, Vector, subtract, sumprod
+from .._compat import EPSILON, Iterator, Vector, multiply, subtract, sumprod
 from ..conditioning import ACCURATE, inverse_hessian, too_flat
 from ..errors import ConvergenceError
 from ..frame import Frame
 from ..linalg import cholesky, gram, inverse_root, leverages, secant_update
 from ..objective import Point
 from ..vector import scaled, times
-from .line_search import NEGLIGIBLE, line_search
+from .line_search import line_search
 from .newton import newton
+
+ROUGH = 0.001  # The reach at which a trial descent has gone far enough.
 
 
 class FirthPoint(Point):
@@ -47,13 +49,15 @@ class FirthPoint(Point):
 
 
 def firth_search(start: Point) -> Iterator[Point]:
-    """The descent that ends lowest, among those from `start` and from points around its end."""
-    best, best_start = _roughly_down(start), start
-    for other in _other_starts(best):
-        if other.loss() < best.loss() + 4 * len(best.theta) + 10:
-            found = _roughly_down(other)
-            if found.loss() < best.loss() - NEGLIGIBLE:
-                best, best_start = found, other
+    """The descent that ends lowest: from `start`, then from points around the best end so far."""
+    best, best_start, explored = _roughly_down(start), start, None
+    while best is not explored:
+        explored = best
+        for other in _other_starts(explored):
+            if other.loss() < best.loss() + 4 * len(best.theta) + 10:
+                found = _roughly_down(other)
+                if found.loss() < best.loss() - ROUGH**2:
+                    best, best_start = found, other
     return _descend(best_start, 16 * EPSILON)
 
 
@@ -79,7 +83,7 @@ def _descend(point: Point, tolerance: float) -> Iterator[Point]:
 
 def _roughly_down(point: Point) -> Point:
     try:
-        for count, reached in enumerate(_descend(point, 0.001)):
+        for count, reached in enumerate(_descend(point, ROUGH)):
             point = reached
             if count == 100:
                 break
@@ -91,13 +95,13 @@ def _roughly_down(point: Point) -> Point:
 def _other_starts(best: Point) -> Iterator[Point]:
     """Minima differ in which far rows they let saturate, so these starts vary just that.
 
-    First come the iterates of the plain likelihood. Then each row of high leverage is taken to
-    z = 0, and far out.
+    First come the iterates of the plain likelihood. Then every z is shrunk or stretched. Then
+    each of the least certain rows is taken to z = 0, and far out.
     """
     before = point = best
     try:
-        for count, point in zip(range(20), newton(Point(best.frame, best.theta))):
-            if count % 3 == 0 and point.reach(before) > 1:
+        for count, point in zip(range(21), newton(Point(best.frame, best.theta))):
+            if count % 3 == 1 and point.reach(before) > 1:
                 before = FirthPoint(point.frame, point.theta)
                 yield before
         if point.reach(before) > 1:
@@ -105,9 +109,12 @@ def _other_starts(best: Point) -> Iterator[Point]:
         best, inverse, _ = inverse_hessian(best, accurate=True)
     except ConvergenceError:
         return
+    outward = times(inverse, times(best.frame.columns, multiply(best.curvatures(), best.z)))
+    for stretch in (-0.5, 0.5, 1.5):
+        yield best.moved(outward, stretch)
     paths = [times(inverse, row) for row in best.frame.rows]
     variances = [sumprod(path, row) for path, row in zip(paths, best.frame.rows)]
-    for i in sorted(range(len(paths)), key=lambda i: -variances[i])[: len(best.theta) + 1]:
+    for i in sorted(range(len(paths)), key=lambda i: (-variances[i], abs(best.z[i])))[:6]:
         if variances[i] > 1:
             for z in (0, math.copysign(40, best.z[i])):
                 yield best.moved(paths[i], (z - best.z[i]) / variances[i])

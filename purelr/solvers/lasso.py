@@ -9,10 +9,11 @@ import math
 
 from .._compat import EPSILON, Iterator, Vector, hypot, long_sumprod, sumprod
 from ..conditioning import require_full_rank
+from ..cone import Cone
 from ..errors import CollinearityError
 from ..frame import Standardised
 from ..objective import Point
-from ..vector import add_scaled, scaled
+from ..vector import add_scaled, as_integers, scaled
 from .newton import newton
 from .start import base_rate
 
@@ -26,7 +27,9 @@ def lasso(standard: Standardised) -> Iterator[Point]:
     while True:
         params, step = point.params(), None
         try:
-            for point in newton(point):  # noqa: B020
+            iterates = newton(point)
+            next(iterates)
+            for point in iterates:
                 target = point.params()
                 if any(sign and sign * value <= 0 for sign, value in zip(signs, target)):
                     step = add_scaled(target, -1, params)
@@ -38,30 +41,52 @@ def lasso(standard: Standardised) -> Iterator[Point]:
         if step:
             params, signs = _to_first_zero(params, step, signs)
         else:
-            excess = excess_gradients(standard, point)
-            worst = sorted([(-e, j, sign) for j, e, sign in excess if e > 1 and not signs[j]])
-            if not worst or tuple(signs) in seen:  # Only rounding can lead back to the same signs.
-                break
+            excess = [item for item in _excess_gradients(standard, point) if not signs[item[1]]]
+            entering = sorted([item for item in excess if item[0] > 1], reverse=True)
+            least = 64 * EPSILON * point.size()
+            faint = [j for j in problem.slopes if 0 < abs(params[j]) < least * standard.scales[j]]
+            if tuple(signs) in seen or not (entering or faint):
+                break  # Only rounding can lead back to the same signs.
             seen.add(tuple(signs))
             active = len(point.theta)
-            for _, j, sign in worst[: max(1, min(active + 20, (len(point.z) - active) // 4))]:
+            for _, j, sign in entering[: max(1, min(active + 20, (len(point.z) - active) // 4))]:
                 signs[j] = sign
+            for j in () if entering else faint:  # A tie leaves a speck. If it is real, it returns.
+                signs[j] = params[j] = 0.0
         point = _restart(standard, params, signs)
-    tied = [j for j, e, _ in excess if e > -1 and not signs[j]]
-    if tied and any(signs) and not problem.l2:  # Weight could move to a tied, dependent column.
-        require_full_rank(_restart(standard, params, [s or j in tied for j, s in enumerate(signs)]))
-    yield point
+    if not problem.l2:
+        _require_unique(standard, params, signs, {j: sign for e, j, sign in excess if e > -1})
 
 
-def excess_gradients(standard: Standardised, point: Point) -> list[tuple[int, float, float]]:
-    """For each slope: j, |gradient| - l1 in units of its rounding error, and the downhill sign."""
+def _require_unique(
+    standard: Standardised, params: Vector, signs: Vector, tied: dict[int, float]
+) -> None:
+    """Raise if slopes whose gradient just equals l1 can leave 0, downhill, and change no z."""
+    free, errors = [tied.get(j, sign) for j, sign in enumerate(signs)], []
+    for _ in tied:
+        try:
+            require_full_rank(_restart(standard, params, free))
+            break
+        except CollinearityError as error:
+            errors.append(error)
+            free[max([j for j in tied if error.direction[j]] or tied)] = 0.0
+    rows = [
+        as_integers([sign * e.direction[j] for e in errors])[0] + [0] for j, sign in tied.items()
+    ]
+    for dependence, share in zip(errors, Cone([0] * len(errors)).search(rows)):
+        if share:
+            raise dependence
+
+
+def _excess_gradients(standard: Standardised, point: Point) -> list[tuple[float, int, float]]:
+    """For each slope: |gradient| - l1 in units of its rounding error, j, and the downhill sign."""
     residuals = point.residuals()
     noise = 16 * EPSILON * hypot(*residuals) * math.sqrt(len(residuals))
     result = []
     for j in point.problem.slopes:
         pull = long_sumprod(standard.columns[j], residuals)
         excess = abs(pull) - point.problem.l1 * standard.scales[j]
-        result.append((j, excess / noise if noise else -2.0, -math.copysign(1, pull)))
+        result.append((excess / noise if noise else -2.0, j, -math.copysign(1, pull)))
     return result
 
 

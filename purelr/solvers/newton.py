@@ -14,7 +14,7 @@ SAFE = 1.5  # A true Newton step of less reach than this always descends.
 
 
 def newton(point: Point, inverse: "Matrix | None" = None, near: bool = False) -> Iterator[Point]:
-    """Yield the iterates after `point`. `inverse` is a guess at H⁻¹, if there is one.
+    """Yield `point` and the iterates after it. `inverse` is a guess at H⁻¹, if there is one.
 
     `drift` is the total reach since an accurate H was taken. H has changed by about that share,
     so a full step leaves an error of about drift·reach. A short Newton step also shows that the
@@ -22,6 +22,7 @@ def newton(point: Point, inverse: "Matrix | None" = None, near: bool = False) ->
     """
     drift = reach = math.inf
     noise = EPSILON**1.5 * sum(point.problem.weights)
+    yield point
     while True:
         safe, damped = NEGLIGIBLE, False
         if inverse is None:

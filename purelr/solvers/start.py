@@ -34,7 +34,7 @@ def warm_start(frame: Frame) -> "tuple[Point, Matrix | None]":
         sample = Problem(rows, y, intercept=False, weights=weights, offset=offset, l2=ridge)
         start = before = Point(raw_frame(sample), theta)
         for count, rough in enumerate(newton(start)):
-            if rough.reach(before) < 0.7 or count > 12:
+            if count > 12 or (count and rough.reach(before) < 0.7):
                 break
             before = rough
         rough, inverse, _ = inverse_hessian(rough, accurate=False)
