@@ -24,11 +24,36 @@ if TYPE_CHECKING or sys.implementation.name != "micropython":
     vector: Callable[[Iterable[float]], Vector] = (
         tuple if sys.implementation.name == "cpython" else list
     )
+
+    def packed(values: "Sequence[Any]") -> Vector:
+        """Eight bytes a number. Raises one of NOT_A_NUMBER for anything else, text included."""
+        return array("d", struct.pack(f"{len(values)}d", *values))  # Faster than array alone.
+
+    def rows_of(columns: Sequence[Vector]) -> Sequence[Vector]:
+        return list(map(vector, zip(*columns)))
+
 else:
     Callable = Iterable = Iterator = Sequence = Vector = Matrix = object
 
     def vector(values: Iterable[float]) -> Vector:
         return array("d", values)  # A quarter of the memory of a list.
+
+    packed = vector
+
+    class rows_of:
+        """A view, since thousands of small rows would cut the heap into useless pieces."""
+
+        def __init__(self, columns: Sequence[Vector]):
+            self.columns = columns
+
+        def __len__(self) -> int:
+            return len(self.columns[0])
+
+        def __iter__(self) -> Iterator[Vector]:
+            return zip(*self.columns)
+
+        def __getitem__(self, i: int) -> Vector:
+            return vector([column[i] for column in self.columns])
 
     def mul(a: float, b: float) -> float:
         return a * b
@@ -97,11 +122,6 @@ def multiply(a: Vector, b: Vector) -> Vector:
 
 def subtract(a: Vector, b: Vector) -> list[float]:
     return list(map(sub, a, b))
-
-
-def packed(values: Sequence[Any]) -> "array[float]":
-    """Eight bytes a number. Raises one of NOT_A_NUMBER for anything else, text included."""
-    return array("d", struct.pack(f"{len(values)}d", *values))  # Twice as fast as array alone.
 
 
 NOT_A_NUMBER = (TypeError, ValueError, OverflowError, getattr(struct, "error", TypeError))

@@ -5,6 +5,7 @@ z = (offset + X·origin) + Σ θ_j·(X·basis[j]). A frame holds those bracketed
 """
 
 import math
+from array import array
 
 from ._compat import (
     EPSILON,
@@ -16,6 +17,7 @@ from ._compat import (
     hypot,
     multiply,
     packed,
+    rows_of,
     sumprod,
     vector,
 )
@@ -45,7 +47,7 @@ class Frame:
         self.columns, self.offset = columns, offset
         self.signs = signs  # With the slopes' signs fixed, the L1 penalty is linear.
         self.whole = whole  # The frame that this one was cut from, by `pinned`.
-        self.rows = rows_of(columns, len(offset))
+        self.rows = rows_of(columns) if columns else [()] * len(offset)
         self.extent = max(map(abs, offset))
 
     def params(self, theta: Vector) -> list[float]:
@@ -61,10 +63,6 @@ class Frame:
     def parameter(self, j: int) -> list[float]:
         """The derivative of parameter j in θ."""
         return [direction[j] for direction in self.basis]
-
-
-def rows_of(columns: Sequence[Vector], count: int) -> Sequence[Vector]:
-    return list(map(vector, zip(*columns))) if columns else [()] * count
 
 
 def raw_frame(problem: Problem) -> Frame:
@@ -137,11 +135,11 @@ def rebased(frame: Frame, origin: Vector, basis: Matrix) -> Frame:
     used = [j for j, value in enumerate(origin) if value or any(d[j] for d in basis)]
     recipes = [as_integers([direction[j] for j in used] + [0.0]) for direction in basis]
     recipes.append(as_integers([origin[j] for j in used] + [1.0]))
-    results = [packed([0.0] * count) for _ in recipes]
-    for i, row in enumerate(zip(*([problem.columns[j] for j in used] + [problem.offset]))):
+    results = [array("d") for _ in recipes]
+    for row in zip(*([problem.columns[j] for j in used] + [problem.offset])):
         cells, unit = as_integers(row)
         for result, (factors, exponent) in zip(results, recipes):
-            result[i] = as_float(integer_dot(cells, factors), unit + exponent)
+            result.append(as_float(integer_dot(cells, factors), unit + exponent))
     lengths = [hypot(*column) for column in problem.columns]
     directions, columns = [], []
     for direction, column in zip(basis, results):

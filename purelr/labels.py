@@ -39,7 +39,9 @@ def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vect
 def _two_classes(found: list[Any], positive: Any, labels: list[Any]) -> list[Any]:
     found = [str(label) if isinstance(label, str) else label for label in found]  # Not NumPy's.
     if len(found) > 2:
-        row = sorted(labels.index(label) for label in found[:1000])[2]
+        shares = not isinstance(found[0], str) and any(0 < label < 1 for label in found)
+        odd = [label for label in found if not (shares and 0 <= label <= 1)]
+        row = sorted(labels.index(label) for label in odd[:1000])[0 if shares else 2]
         raise InputError(
             f"y has {len(found)} labels, but must have two, or be proportions in [0, 1]: "
             f"row {row} brings in {labels[row]!r}",

@@ -15,8 +15,11 @@ SATURATED = 1.1 * math.log(LARGE)  # Beyond this |z|, a row's curvature underflo
 class Point:
     def __init__(self, frame: Frame, theta: Vector):
         self.frame, self.problem, self.theta = frame, frame.problem, theta
-        z = times(frame.rows, theta) if any(theta) else [0.0] * len(frame.offset)
-        self.z = vector(add_scaled(z, 1.0, frame.offset) if frame.extent else z)
+        self.z = frame.offset
+        if any(theta):
+            self.z = vector(map(sumprod, frame.rows, [theta] * len(frame.rows)))
+            if frame.extent:
+                self.z = vector(add_scaled(self.z, 1.0, frame.offset))
         self._gradient: "list[float] | None" = None
 
     def moved(self, step: Vector, length: float = 1.0) -> "Point":

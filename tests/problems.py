@@ -1,5 +1,6 @@
 """What the tests share: seeded problems, ordinary and nasty, and stored answers."""
 
+import copy
 import json
 import math
 import random
@@ -83,3 +84,21 @@ def stored(name):
 def arguments(case):
     """A stored case as the arguments of `fit`."""
     return {key: value for key, value in case.items() if key not in ("name", "about", "expect")}
+
+
+def damaged_copies(document, count):
+    """Copies of a JSON value, each with one part removed or replaced."""
+    rng = random.Random(0)
+    junk = [None, True, -1, 0, 2.5, 10**400, math.nan, math.inf, "", "1", "x", [], [[]], [1], {}]
+    for _ in range(count):
+        node = result = copy.deepcopy(document)
+        while True:
+            key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+            if not (isinstance(node[key], (dict, list)) and node[key] and rng.random() < 0.8):
+                break
+            node = node[key]
+        if rng.random() < 0.25:
+            del node[key]
+        else:
+            node[key] = rng.choice(junk)
+        yield result

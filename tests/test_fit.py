@@ -253,6 +253,28 @@ def test_l1_names_copies_that_leave_it_no_unique_choice():
     assert first == close(-third)
 
 
+def test_l1_ties_that_leave_the_optimum_unique():
+    X = [[1, 0, 0, 0], [0, 1, 0, 1], [1, 0, 0, 1], [1, 0, 1, 1]]
+    assert fit(X, [1, 0, 0, 1], l1=0.1).coef == close([0, 0, math.log(81), -math.log(81)])
+    X = [
+        [2, 2, -1, 2],
+        [-1, 2, 2, 0],
+        [2, 0, 2, 1],
+        [-1, 1, 1, 0],
+        [2, 1, 0, 2],
+        [2, 2, 0, 0],
+        [0, 2, -1, 1],
+    ]
+    assert fit(X, [0, 0, 0, 0, 1, 0, 0], l1=0.5).coef[:3] == [0, 0, 0]
+
+
+def test_l1_keeps_a_faint_slope_that_is_real():
+    X, y = ordinary(13)
+    assert fit(X, y, l1=0.01, l2=1e40).coef == close(
+        oracle.certify(X, y, l1=0.01, l2=1e40).params[1:]
+    )
+
+
 def test_firth_adds_a_half_to_each_cell_of_a_table():
     model = fit([[0], [0], [1]], [0, 1, 1], weights=[5, 2, 4], firth=True)
     assert model.params == close([math.log(2.5 / 5.5), math.log(4.5 / 0.5) - math.log(2.5 / 5.5)])

@@ -179,6 +179,16 @@ def test_firth_profiles_and_tests_use_the_penalised_objective():
     assert model.test("x0").statistic == close(rise(0), 1e-9)
 
 
+def test_a_firth_profile_refits_to_the_best_minimum():
+    """The limit is from a grid over the intercept."""
+    model = fit([[-2], [3], [-4], [-1], [0]], [0, 1, 0, 0, 0], firth=True)
+    assert model.intervals(method="profile")[1][1] == close(2.56434, 1e-5)
+
+
+def test_deviance_residuals_of_a_perfect_fit_vanish():
+    assert fit([[0], [1]], [0.31, 0.62], weights=1000).residuals() == close([0, 0], abs=1e-13)
+
+
 def test_a_profile_limit_past_the_floats_is_infinite():
     model = fit([[1e-295], [1e-295]], [0, 1], weights=[1e-9, 1e-3], intercept=False)
     ((low, high),) = model.intervals(method="profile")
@@ -336,5 +346,10 @@ def test_metrics_that_are_undefined():
             figure(Metrics([1, 1], [0, 1]))
     with pytest.raises(InputError, match="no rows"):
         Metrics([], [])
+    with pytest.raises(InputError, match="say which class is positive"):
+        Metrics(["no", "no"], [-5, -5])
+    assert Metrics(["no", "no"], [-5, -5], positive="yes").accuracy() == 1
+    with pytest.raises(InputError, match="threshold must be between"):
+        Metrics([1], [0]).confusion(2)
     with pytest.raises(InputError, match="bins"):
         Metrics([1], [0]).calibration(0)

@@ -43,12 +43,17 @@ def test_numpy_and_pandas():
     np, pd = pytest.importorskip("numpy"), pytest.importorskip("pandas")
     assert fit(np.array(X, dtype="f4"), np.array(Y, dtype=bool), l2=np.float32(1)).params == BEST
     assert fit(list(np.array(X)), list(np.array(Y) + 1), l2=1).to_dict()["classes"] == [1, 2]
+    assert fit(X, Y, l2=2, weights=np.int64(2), max_iter=np.int64(50)).params == close(BEST)
     frame = pd.DataFrame(X, columns=["dose", "age"], index=range(6, 0, -1))
     model = fit(frame, pd.Series(Y).map({0: "no", 1: "yes"}), l2=1)
     assert (model.names, model.params) == (["(Intercept)", "dose", "age"], BEST)
     assert model.predict_proba(frame) == model.predict_proba(X)
     with pytest.raises(InputError, match="X has columns age, dose, but the model has dose, age"):
         model.predict(frame[["age", "dose"]])
+    with pytest.raises(InputError, match="X has columns age, dose"):
+        model.predict([frame.iloc[0][["age", "dose"]]])
+    with pytest.raises(InputError, match="row 1 of y"):
+        model.evaluate(X[:2], ["no", pd.NA])
     with pytest.raises(InputError, match=r"row 1 of column 0 \(a\)"):
         fit(pd.DataFrame({"a": pd.array([1, None], dtype="Int64")}), [0, 1])
 
@@ -70,6 +75,12 @@ def test_the_later_label_is_positive(classes):
 def test_flipped_proportions_keep_their_digits():
     rates = {"X": [[0], [1]], "y": [1e-20, 3e-20]}
     assert fit(**rates, positive=0).params == close([-b for b in fit(**rates).params])
+
+
+def test_classes_are_plain_numbers():
+    assert (
+        repr(fit(X, [Decimal(t) + Decimal("1.5") * t + 1 for t in Y], l2=1).classes) == "[1, 3.5]"
+    )
 
 
 def test_a_lone_label():
@@ -114,6 +125,7 @@ def test_a_bad_entry_is_located(name, bad):
         ({"X": [[x * 1e-310] for x in range(6)]}, "x0 varies by less than"),
         ({"y": Y[1:]}, "y has length 5, where 6"),
         ({"y": [0, 1, 2, 0, 1, 2]}, "3 labels.*row 2 brings in 2"),
+        ({"y": [0.1, 0.2, 0.3, 0.4, 0.5, 1.2]}, "row 5 brings in 1.2"),
         ({"y": list("abbbca")}, "3 labels.*row 4 brings in 'c'"),
         ({"y": ["a", "b", None, "a", "a", "a"]}, "row 2 of y must be text"),
         ({"positive": "yes"}, "positive='yes' is not one of"),

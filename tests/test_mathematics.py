@@ -42,6 +42,8 @@ def test_dot():
     assert dot([], []) == 0
     with pytest.raises(InputError, match="b has length 1, where 2"):
         dot([1, 2], [1])
+    with pytest.raises(InputError, match="too large"):
+        dot([1e200, 1e200], [1e200, -1e200])
 
 
 @pytest.mark.parametrize("unit", [1, 1e200, 1e-200, 3e307, 5e-324])

@@ -89,6 +89,11 @@ def test_overlap_by_rounding_is_an_error_of_its_own():
         fit(X, y)
 
 
+def test_the_exact_search_gives_up_rather_than_hang(monkeypatch):
+    monkeypatch.setattr("purelr.cone.WORK", 10)
+    assert Cone([0, 0]).search([[1, 0, 0], [-1, 1, 0], [1, 1, 0]]) == [0, 0]
+
+
 @pytest.mark.parametrize("centre, bits", [(0, 20), (0, 100), (1, 20), (1, 40), (2000, 30)])
 def test_steep_but_finite_optima_fit(centre, bits):
     X = [[centre + x] for x in (-3, -2, -1, 0, 2.0**-bits, 1, 2.5)]

@@ -81,13 +81,13 @@ def _find_header(head: list[str], wanted: Sequence[str], delimiters: str) -> tup
     for rank, delimiter in enumerate(delimiters):
         with suppress(InputError):  # The head may end inside a quoted cell.
             for number, cells in _records(head, delimiter):
-                if words := [folded(cell) for cell in cells if cell]:
+                if words := [folded(cell) for cell in cells if cell.strip(",;|")]:
                     odd = any(
                         word.endswith(":") or not word.strip("0123456789.,-") for word in words
                     )
                     hits = len(names.intersection(words))
                     candidates.append((-hits, len(words) < 2, odd, -len(words), number, rank))
-    *_, number, rank = min(candidates, default=(1, 0))
+    *_, number, rank = min(candidates, default=(1, delimiters.find(",")))
     return delimiters[rank], number
 
 

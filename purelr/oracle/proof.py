@@ -9,8 +9,9 @@ from ..fitting import newton_iterates
 from ..inputs import read_count
 from ..objective import last
 from ..problem import Problem
-from . import verifier
 from .refine import refine
+from .verifier import FORMAT, MAX_DIGITS, VERSION, Data, Rejected, context, separation_claims
+from .verifier import verify as verify_alone
 
 Rows = Iterable[Iterable[Any]]
 
@@ -42,9 +43,7 @@ class Proof:
             middle, digits = (low + high) / 2, self.digits
             while digits > 1 and (high - low) * 10**digits > abs(middle) > 0:  # Below 1e-325.
                 digits -= 1
-            texts.append(
-                f"{verifier.context(digits).divide(middle.numerator, middle.denominator):g}"
-            )
+            texts.append(f"{context(digits).divide(middle.numerator, middle.denominator):g}")
         return texts
 
 
@@ -70,15 +69,13 @@ def plain(problem: Problem) -> dict[str, Any]:
     }
 
 
-def _certificate(
-    data: verifier.Data, claims: dict[str, Any], witness: dict[str, Any]
-) -> dict[str, Any]:
-    header = {"format": verifier.FORMAT, "version": verifier.VERSION, "sha256": data.sha256}
+def _certificate(data: Data, claims: dict[str, Any], witness: dict[str, Any]) -> dict[str, Any]:
+    header = {"format": FORMAT, "version": VERSION, "sha256": data.sha256}
     return {**header, "claims": claims, "witness": witness}
 
 
-def prove(problem: Problem, data: verifier.Data, digits: int = 20) -> Proof:
-    digits = read_count(digits, "digits", 1, verifier.MAX_DIGITS)
+def prove(problem: Problem, data: Data, digits: int = 20) -> Proof:
+    digits = read_count(digits, "digits", 1, MAX_DIGITS)
     try:
         start = last(newton_iterates(problem), 10_000).params()
     except ConvergenceError as error:  # What is flat to floats may not be to `decimal`.
@@ -87,7 +84,7 @@ def prove(problem: Problem, data: verifier.Data, digits: int = 20) -> Proof:
         except ProofError as failure:
             raise ProofError(f"{failure}. Floats gave no good start: {error}") from None
     except SeparationError as error:
-        claims = verifier.separation_claims(data, error.direction)
+        claims = separation_claims(data, error.direction)
         error.certificate = _certificate(
             data, claims, {"direction": [hex(d) for d in error.direction]}
         )
@@ -101,7 +98,7 @@ def certify(X: Rows, y: Iterable[Any], *, digits: int = 20, **options: Any) -> P
     A SeparationError from here has a `certificate` too.
     """
     problem = read_problem(X, y, options)
-    return prove(problem, verifier.Data(plain(problem)), digits)
+    return prove(problem, Data(plain(problem)), digits)
 
 
 def describe(X: Rows, y: Iterable[Any], **options: Any) -> dict[str, Any]:
@@ -112,6 +109,6 @@ def describe(X: Rows, y: Iterable[Any], **options: Any) -> dict[str, Any]:
 def verify(certificate: Any, X: Rows, y: Iterable[Any], **options: Any) -> dict[str, Any]:
     """The certificate's claims, if they hold for this problem. Otherwise raises ProofError."""
     try:
-        return verifier.verify(certificate, describe(X, y, **options))
-    except verifier.Rejected as reason:
+        return verify_alone(certificate, describe(X, y, **options))
+    except Rejected as reason:
         raise ProofError(f"the certificate is rejected: {reason}") from None

@@ -22,7 +22,9 @@ def lasso(standard: Standardised) -> Iterator[Point]:
     """Yield the start and the iterates after it."""
     problem = standard.problem
     frame = standard.frame(range(int(problem.intercept)))
-    point, signs, seen = Point(frame, base_rate(frame)), [0.0] * len(problem.names), set()
+    point, signs = Point(frame, base_rate(frame)), [0.0] * len(problem.names)
+    seen: set[tuple[float, ...]] = set()
+    doubted: set[int] = set()
     yield point
     while True:
         params, step = point.params(), None
@@ -45,14 +47,17 @@ def lasso(standard: Standardised) -> Iterator[Point]:
             entering = sorted([item for item in excess if item[0] > 1], reverse=True)
             least = 64 * EPSILON * point.size()
             faint = [j for j in problem.slopes if 0 < abs(params[j]) < least * standard.scales[j]]
+            faint = [j for j in faint if j not in doubted and not entering]
             if tuple(signs) in seen or not (entering or faint):
                 break  # Only rounding can lead back to the same signs.
             seen.add(tuple(signs))
             active = len(point.theta)
             for _, j, sign in entering[: max(1, min(active + 20, (len(point.z) - active) // 4))]:
                 signs[j] = sign
-            for j in () if entering else faint:  # A tie leaves a speck. If it is real, it returns.
+            for j in faint:  # A tie leaves a speck. If it is real, it enters again.
                 signs[j] = params[j] = 0.0
+                doubted.add(j)
+                seen.clear()
         point = _restart(standard, params, signs)
     if not problem.l2:
         _require_unique(standard, params, signs, {j: sign for e, j, sign in excess if e > -1})
@@ -81,10 +86,12 @@ def _require_unique(
 def _excess_gradients(standard: Standardised, point: Point) -> list[tuple[float, int, float]]:
     """For each slope: |gradient| - l1 in units of its rounding error, j, and the downhill sign."""
     residuals = point.residuals()
-    noise = 16 * EPSILON * hypot(*residuals) * math.sqrt(len(residuals))
-    result = []
+    unit, result = 16 * EPSILON * hypot(*residuals), []
     for j in point.problem.slopes:
-        pull = long_sumprod(standard.columns[j], residuals)
+        pull, noise = (
+            long_sumprod(standard.columns[j], residuals),
+            unit * hypot(*standard.columns[j]),
+        )
         excess = abs(pull) - point.problem.l1 * standard.scales[j]
         result.append((excess / noise if noise else -2.0, j, -math.copysign(1, pull)))
     return result

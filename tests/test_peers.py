@@ -1,0 +1,162 @@
+"""Real runs of other tools: the table of options in docs/oracle.md, and the adapter.
+
+Each test is skipped where its tool is absent, except in CI.
+"""
+
+import importlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from problems import ROOT, close, ordinary
+
+from purelr import fit, oracle
+from purelr.estimator import LogisticRegression
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+RAW, Y = ordinary(1, 120)
+X, WEIGHTS = [[3 * a + 2, b / 2, c - 1] for a, b, c in RAW], [1, 3, 2] * 40
+L1, L2 = 1.5, 2.5
+S, R = L1 + L2, L1 / (L1 + L2)
+
+
+def peer(name):
+    return importlib.import_module(name) if os.environ.get("CI") else pytest.importorskip(name)
+
+
+def program(name):
+    if not shutil.which(name) and not os.environ.get("CI"):
+        pytest.skip(f"{name} is not installed")
+    return name
+
+
+def scikit_learn(weights=None, **options):
+    model = peer("sklearn.linear_model").LogisticRegression(**options).fit(X, Y, weights)
+    return [*model.intercept_, *model.coef_[0]]
+
+
+def glmnet(options):
+    code = f"""
+        if (!requireNamespace("glmnet")) quit(status = 9)
+        d <- jsonlite::fromJSON(file("stdin"))
+        f <- glmnet::glmnet(d$X, d$y, family = "binomial", weights = d$w, {options})
+        cat(format(as.numeric(coef(f)), digits = 17))"""
+    given = json.dumps({"X": X, "y": Y, "w": WEIGHTS})
+    result = subprocess.run(
+        [program("Rscript"), "-e", code], input=given, capture_output=True, text=True
+    )
+    if result.returncode == 9 and not os.environ.get("CI"):
+        pytest.skip("glmnet is not installed")
+    return list(map(float, result.stdout.split()))
+
+
+def require_same_objective(params):
+    oracle.assert_close(params, X, Y, weights=WEIGHTS, l1=L1, l2=L2, digits=5)
+
+
+def test_scikit_learns_options():
+    require_same_objective(
+        scikit_learn(
+            WEIGHTS, alpha=S, l1_ratio=R, solver="saga", tol=1e-12, max_iter=10**5, random_state=0
+        )
+    )
+
+
+def test_glmnets_options():
+    require_same_objective(
+        glmnet(f"lambda = {S / sum(WEIGHTS)}, alpha = {R}, standardize = FALSE, thresh = 1e-16")
+    )
+
+
+def test_glums_options():
+    model = peer("glum").GeneralizedLinearRegressor(
+        family="binomial", alpha=S / sum(WEIGHTS), l1_ratio=R, gradient_tol=1e-10
+    )
+    model.fit(peer("numpy").array(X), Y, WEIGHTS)
+    require_same_objective([model.intercept_, *model.coef_])
+
+
+def test_statsmodels_options():
+    sm, np = peer("statsmodels.api"), peer("numpy")
+    model = sm.GLM(Y, sm.add_constant(X), sm.families.Binomial(), var_weights=WEIGHTS)
+    alpha = np.array([0] + [S / len(Y)] * 3)
+    require_same_objective(
+        model.fit_regularized(alpha=alpha, L1_wt=R, maxiter=1000, cnvrg_tol=1e-12).params
+    )
+
+
+def test_default_scikit_learn_is_diagnosed():
+    penalty = "an unrequested penalty of l2=1 was applied (scikit-learn's default, C=1)"
+    assert oracle.check(scikit_learn(), X, Y).diagnosis == penalty
+    diagnosis = oracle.check(scikit_learn(solver="liblinear"), X, Y).diagnosis
+    assert diagnosis == penalty + "; and the intercept was penalised"
+
+
+def test_default_glmnet_is_diagnosed():
+    report = oracle.check(glmnet(f"lambda = {L1 / sum(WEIGHTS)}"), X, Y, weights=WEIGHTS, l1=L1)
+    assert report.diagnosis == "the penalty was put on standardised columns"
+
+
+def test_statsmodels_without_a_constant_is_diagnosed():
+    params = peer("statsmodels.api").Logit(Y, X).fit(disp=0).params
+    assert oracle.check(params, X, Y).diagnosis.startswith("the intercept is missing")
+
+
+@pytest.mark.parametrize(
+    "name", ["with_sklearn.py", "with_statsmodels.py", "with_purelr.py", "glm.R", "newton.js"]
+)
+def test_the_conformance_adapters(name):
+    if name[5:-3] in ("sklearn", "statsmodels"):
+        peer(name[5:-3])
+    runner = {"py": sys.executable, "R": "Rscript", "js": "node"}[name.split(".")[1]]
+    command = [program(runner), ROOT / "examples" / "adapters" / name, "--tight"]
+    given, env = (
+        json.dumps(oracle.describe(X, Y, weights=WEIGHTS)),
+        {**os.environ, "PYTHONPATH": str(ROOT)},
+    )
+    reply = subprocess.run(
+        command, input=given, capture_output=True, text=True, env=env, check=True
+    )
+    oracle.assert_close(json.loads(reply.stdout)["params"], X, Y, weights=WEIGHTS, digits=6)
+
+
+@pytest.mark.parametrize("scoring", [None, "roc_auc", "neg_log_loss"])
+def test_the_estimator_inside_scikit_learn(scoring):
+    selection, pipeline = peer("sklearn.model_selection"), peer("sklearn.pipeline")
+    theirs = peer("sklearn.linear_model").LogisticRegression(
+        alpha=2, solver="newton-cholesky", tol=1e-12
+    )
+    y, scaler = ["ab"[label] for label in Y], peer("sklearn.preprocessing").StandardScaler()
+    ours = pipeline.Pipeline([("scale", scaler), ("model", LogisticRegression(l2=2))])
+    expected = selection.cross_val_score(
+        pipeline.make_pipeline(scaler, theirs), X, y, scoring=scoring
+    )
+    assert list(selection.cross_val_score(ours, X, y, scoring=scoring)) == close(
+        list(expected), 1e-9
+    )
+    grid = {"model__l2": [2, 1e6], "model__max_iter": peer("numpy").array([50])}
+    search = selection.GridSearchCV(ours, grid, scoring=scoring, error_score="raise").fit(X, y)
+    assert search.cv_results_["mean_test_score"][0] == close(expected.mean(), 1e-9)
+    assert search.predict_proba(X).shape == (120, 2)
+
+
+def test_the_estimator_without_scikit_learn(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    y, estimator = ["ab"[label] for label in Y], LogisticRegression()
+    with pytest.raises(ValueError, match="not fitted"):
+        estimator.predict(X)
+    with pytest.raises(ValueError, match="no parameter 'C'"):
+        estimator.set_params(C=1)
+    model = fit(X, y, weights=WEIGHTS, l2=3)
+    assert estimator.set_params(l2=3).fit(X, y, WEIGHTS) is estimator
+    assert (estimator.coef_, estimator.intercept_) == ([model.coef], [model.intercept])
+    assert (estimator.classes_, estimator.predict(X)) == (["a", "b"], model.predict(X))
+    assert estimator.decision_function(X) == model.decision_function(X)
+    assert estimator.predict_proba(X)[0] == close(
+        [1 - model.predict_proba(X)[0], model.predict_proba(X)[0]]
+    )
+    assert estimator.score(X, y) == sum(a == b for a, b in zip(model.predict(X), y)) / 120
+    assert "l2=3" in repr(estimator)
