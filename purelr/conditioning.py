@@ -2,7 +2,16 @@
 
 import math
 
-from ._compat import EPSILON, Callable, Matrix, Sequence, Vector, hypot, multiply
+from ._compat import (
+    EPSILON,
+    Callable,
+    Matrix,
+    Sequence,
+    Vector,
+    magnitude,
+    multiply,
+    repeated,
+)
 from .errors import ConvergenceError
 from .frame import rebased
 from .linalg import add_diagonal, cholesky, gram, inverse_root, outer_square
@@ -33,7 +42,7 @@ def conditioned(
         if lower is None:
             break
         root = inverse_root(lower)
-        if all(math.sqrt(h) * hypot(*row) <= math.sqrt(limit) for h, row in zip(diagonal, root)):
+        if all(math.sqrt(h) * magnitude(row) <= math.sqrt(limit) for h, row in zip(diagonal, root)):
             return found, root
         steps = [scaled(column, 1 / column[j]) for j, column in enumerate(transposed(root))]
         found, limit = _restarted(found, [found.frame.displacement(s) for s in steps]), ACCURATE
@@ -46,7 +55,7 @@ def _restarted(point: Point, basis: Matrix) -> Point:
 
 def require_full_rank(point: Point) -> Point:
     """Raise CollinearityError if the columns are dependent, whatever the weights and z."""
-    ones = [1.0] * len(point.z)
+    ones = repeated(1.0, len(point.z))
     return conditioned(point, hessian=lambda at: gram(at.frame.columns, ones))[0]
 
 
@@ -55,7 +64,7 @@ def inverse_hessian(point: Point, accurate: bool) -> tuple[Point, Matrix, bool]:
 
     Where rows are so saturated that H is singular, it is damped until it gives a bounded step.
     """
-    if accurate and hypot(*point.theta) > ACCURATE / 4:  # So large a θ cancels digits of z.
+    if accurate and magnitude(point.theta) > ACCURATE / 4:  # So large a θ cancels digits of z.
         point = _restarted(point, point.frame.basis)
     point, root = conditioned(point, ACCURATE if accurate else USABLE)
     if root is not None:
@@ -63,7 +72,7 @@ def inverse_hessian(point: Point, accurate: bool) -> tuple[Point, Matrix, bool]:
     if not point.problem.l2:
         require_full_rank(point)
     matrix = point.hessian()
-    damping = hypot(*point.gradient()) / point.size()
+    damping = magnitude(point.gradient()) / point.size()
     shift = [damping + math.sqrt(EPSILON) * row[j] for j, row in enumerate(matrix)]
     lower = cholesky(add_diagonal(matrix, shift))
     if lower is None:
@@ -82,7 +91,7 @@ def require_determined(point: Point, inverse: Matrix) -> None:
     frame, problem, residuals = point.frame, point.problem, point.residuals()
 
     def noise(columns: Sequence[Vector]) -> list[float]:
-        return [EPSILON * hypot(*multiply(column, residuals)) for column in columns]
+        return [EPSILON * magnitude(multiply(column, residuals)) for column in columns]
 
     def moves(gradient: Vector) -> float:
         return point.reach(point.moved(times(inverse, gradient)))

@@ -4,7 +4,7 @@ A row's margin is the change in its z, signed by its label. A proportion has bot
 its margin must be 0. The data are separated if a direction gives no margin below 0 and some above.
 """
 
-from ._compat import Iterator, Sequence, Vector, subtract
+from ._compat import Iterator, Sequence, Vector, subtract, vector
 from .conditioning import require_full_rank
 from .cone import Cone
 from .errors import ConvergenceError, PurelrError, SeparationError
@@ -46,11 +46,10 @@ def watched(iterates: Iterator[Point]) -> Iterator[Point]:
                 if min(_margins(problem, subtract(point.z, problem.offset))) > 0:
                     _decide(point, _fewest_columns(problem, point.params()))
                 margins = _margins(problem, subtract(point.z, before.z))
-                still = [i for i, margin in enumerate(margins) if margin < STILL]
-                if min(margins) > -STILL and still != tried:
-                    tried = still
+                if min(margins) > -STILL and set(still := _still(margins)) != tried:
+                    tried = set(still)
                     step = subtract(point.params(), before.params())
-                    _decide_with_ties(point, step, sorted(still, key=lambda i: -margins[i]))
+                    _decide_with_ties(point, step, still)
             if count == PATIENCE:
                 _decide(point, point.params())
             before = point
@@ -59,12 +58,17 @@ def watched(iterates: Iterator[Point]) -> Iterator[Point]:
         raise
 
 
-def _signs(problem: Problem) -> list[int]:
-    return [int(y > 0) - int(not_y > 0) for y, not_y in zip(problem.y, problem.not_y)]
+def _signs(problem: Problem) -> Vector:
+    return vector(int(y > 0) - int(not_y > 0) for y, not_y in zip(problem.y, problem.not_y))
 
 
-def _margins(problem: Problem, moves: Vector) -> list[float]:
-    return [sign * move if sign else -abs(move) for sign, move in zip(_signs(problem), moves)]
+def _margins(problem: Problem, moves: Vector) -> Vector:
+    return vector(sign * move if sign else -abs(move) for sign, move in zip(_signs(problem), moves))
+
+
+def _still(margins: Vector) -> list[int]:
+    """The rows that hardly move, the most doubtful first, so that a wrong guess fails fast."""
+    return sorted([i for i, m in enumerate(margins) if m < STILL], key=lambda i: -margins[i])
 
 
 def _by_effect(problem: Problem, guess: Vector) -> list[tuple[float, int]]:

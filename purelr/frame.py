@@ -14,9 +14,9 @@ from ._compat import (
     Sequence,
     Vector,
     dist,
-    hypot,
+    magnitude,
     multiply,
-    packed,
+    repeated,
     rows_of,
     sumprod,
     vector,
@@ -84,15 +84,15 @@ class Standardised:
         count = len(problem.weights)
         self.shift = sum(problem.offset) / count if problem.intercept else 0.0
         self.offset = (
-            packed([x - self.shift for x in problem.offset]) if self.shift else problem.offset
+            vector(x - self.shift for x in problem.offset) if self.shift else problem.offset
         )
         for j, column in enumerate(problem.columns):
             values = vector(column)
             mean = sum(values) / count if problem.intercept and j else 0.0
-            spread = dist(values, vector([mean] * count)) / math.sqrt(count)
+            spread = dist(values, repeated(mean, count)) / math.sqrt(count)
             if spread <= DEPENDENT * abs(mean):  # Averaging a constant can round.
                 mean = values[0]
-                spread = dist(values, vector([mean] * count)) / math.sqrt(count)
+                spread = dist(values, repeated(mean, count)) / math.sqrt(count)
                 if spread <= DEPENDENT * abs(mean) and not (problem.l2 or problem.l1):
                     size = len(problem.columns)
                     raise collinear(problem, [-mean * (k == 0) + (k == j) for k in range(size)])
@@ -100,7 +100,7 @@ class Standardised:
             # A round centre leaves integers, and most other data, exact.
             centre = mean - math.fmod(mean, 1 / scale) if spread else mean
             if centre or scale != 1:
-                values = vector([(x - centre) * scale for x in values])
+                values = vector((x - centre) * scale for x in values)
             self.centres.append(centre)
             self.scales.append(scale)
             self.columns.append(values)
@@ -140,14 +140,14 @@ def rebased(frame: Frame, origin: Vector, basis: Matrix) -> Frame:
         cells, unit = as_integers(row)
         for result, (factors, exponent) in zip(results, recipes):
             result.append(as_float(integer_dot(cells, factors), unit + exponent))
-    lengths = [hypot(*column) for column in problem.columns]
+    lengths = [magnitude(column) for column in problem.columns]
     directions, columns = [], []
     for direction, column in zip(basis, results):
         terms = [abs(term) for term in multiply(direction, lengths)]
-        length, noise = hypot(*column), DEPENDENT * sum(terms)
+        length, noise = magnitude(column), DEPENDENT * sum(terms)
         if length <= noise and not problem.l2:
             raise collinear(problem, [x * (t > 64 * noise) for x, t in zip(direction, terms)])
-        slopes = hypot(*direction[int(problem.intercept) :])
+        slopes = magnitude(direction[int(problem.intercept) :])
         scale = _scale(problem, 0, length / math.sqrt(count), slopes)
         directions.append(scaled(direction, scale))
         columns.append(vector(scaled(column, scale)))
@@ -172,7 +172,9 @@ def pinned(frame: Frame, fixed: Sequence[int], origin: Vector, offset: Vector) -
 def _scale(problem: Problem, j: int, spread: float, slopes: float) -> float:
     """The power of two that brings a column near 1, counting the ridge as one more row."""
     if problem.l2:
-        spread = hypot(spread, slopes * math.sqrt(problem.l2) / math.sqrt(sum(problem.weights)))
+        spread = magnitude(
+            [spread, slopes * math.sqrt(problem.l2) / math.sqrt(sum(problem.weights))]
+        )
     if 0 < spread < 1 / LARGE:
         raise InputError(f"{problem.names[j]} varies by less than {1 / LARGE:g}: rescale it")
     return math.ldexp(1.0, -math.frexp(spread * 0.7)[1])

@@ -2,7 +2,14 @@
 
 import math
 
-from ._compat import Iterator, Matrix, Vector, hypot, log1p
+from ._compat import (
+    Iterator,
+    Matrix,
+    Vector,
+    log1p,
+    magnitude,
+    vector,
+)
 from .conditioning import ACCURATE, conditioned, too_flat
 from .errors import InputError
 from .frame import Standardised
@@ -40,7 +47,7 @@ def sandwich(point: Point, root: Matrix) -> Matrix:
         for z, s, f in zip(point.z, problem.successes, problem.failures)
     ]
     meat = gram(point.frame.columns, squares)
-    bread = [times(root, scaled(row, 1 / hypot(*row))) for row in covariance_root(point, root)]
+    bread = [times(root, scaled(row, 1 / magnitude(row))) for row in covariance_root(point, root)]
     return [times(bread, times(meat, row)) for row in bread]
 
 
@@ -56,12 +63,10 @@ def null_loglik(problem: Problem) -> float:
     return last_value(null_iterates(Standardised(problem))).loglik()
 
 
-def saturated_logliks(problem: Problem) -> list[float]:
+def saturated_logliks(problem: Problem) -> Vector:
     """Each row's log-likelihood at p = y: 0 unless it is a proportion."""
-    shares = [min(y, not_y) for y, not_y in zip(problem.y, problem.not_y)]
-    return [
-        y and w * (y * math.log(y) + (1 - y) * log1p(-y)) for y, w in zip(shares, problem.weights)
-    ]
+    shares = zip(map(min, problem.y, problem.not_y), problem.weights)
+    return vector(y and w * (y * math.log(y) + (1 - y) * log1p(-y)) for y, w in shares)
 
 
 def residuals(point: Point, kind: str) -> Vector:

@@ -3,16 +3,33 @@
 import math
 from array import array
 
-from ._compat import LARGE, NOT_A_NUMBER, Any, Iterable, Sequence, Vector, hypot, packed
+from ._compat import (
+    LARGE,
+    NOT_A_NUMBER,
+    Any,
+    Iterable,
+    Sequence,
+    Vector,
+    columns_of,
+    magnitude,
+    packed,
+    repeated,
+)
 from .errors import InputError
+
+SEQUENCES = (list, tuple, array)
+
+
+def _unwrapped(values: Any) -> Any:
+    """NumPy's and pandas' containers as lists. Iterating over a data frame would give its names."""
+    if hasattr(values, "to_numpy"):
+        values = values.to_numpy()
+    return values.tolist() if hasattr(values, "tolist") else values
 
 
 def iterate(values: Any, what: str) -> Iterable[Any]:
-    """The items of any ordered container, NumPy's and pandas' as plain Python objects."""
-    if hasattr(values, "to_numpy"):  # Iterating over a data frame gives its column names.
-        values = values.to_numpy()
-    if hasattr(values, "tolist"):
-        values = values.tolist()
+    """The items of any ordered container."""
+    values = _unwrapped(values)
     if not isinstance(values, (str, bytes, dict, set)):
         try:
             items: Iterable[Any] = iter(values)
@@ -20,6 +37,10 @@ def iterate(values: Any, what: str) -> Iterable[Any]:
         except TypeError:
             pass
     raise InputError(f"{what} must be a sequence, not {type(values).__name__}")
+
+
+def as_sequence(values: Any, what: str) -> Sequence[Any]:
+    return values if isinstance(values, SEQUENCES) else list(iterate(values, what))
 
 
 def read_number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
@@ -43,12 +64,12 @@ def read_count(value: Any, what: str, low: int, high: int = 1 << 30) -> int:
 
 
 def read_numbers(
-    values: Sequence[Any], what: str, low: float = -LARGE, column: "int | None" = None
+    values: Iterable[Any], what: str, low: float = -LARGE, column: "int | None" = None
 ) -> Vector:
     """Floats from `low` up to LARGE, or to -low. Only a failure is looked into cell by cell."""
     try:
         numbers = packed(values)
-        if hypot(*values) <= LARGE and (low < 0 or min(numbers) >= low):
+        if magnitude(numbers) <= LARGE and (low < 0 or min(numbers) >= low):
             return numbers
     except NOT_A_NUMBER:
         pass
@@ -61,7 +82,7 @@ def read_numbers(
 
 
 def read_vector(values: Any, what: str, size: "int | None" = None, low: float = -LARGE) -> Vector:
-    items = list(iterate(values, what))
+    items = as_sequence(values, what)
     if size is not None and len(items) != size:
         raise InputError(f"{what} has length {len(items)}, where {size} is needed")
     return read_numbers(items, what, low)
@@ -70,31 +91,33 @@ def read_vector(values: Any, what: str, size: "int | None" = None, low: float = 
 def read_per_row(values: Any, what: str, rows: int, default: float, low: float = -LARGE) -> Vector:
     """A number for each row, given as a sequence, as one number for all, or as None."""
     if values is None or isinstance(values, (int, float)) or getattr(values, "shape", None) == ():
-        return packed([read_number(default if values is None else values, what, low, LARGE)] * rows)
+        return repeated(read_number(default if values is None else values, what, low, LARGE), rows)
     return read_vector(values, what, rows, low)
 
 
-def read_rows(X: Any, width: "int | None" = None, encode: Any = None) -> list[Sequence[Any]]:
+def read_rows(X: Any, width: "int | None" = None, encode: Any = None) -> Sequence[Sequence[Any]]:
     """Rows of one width, whose cells `read_columns` has still to check. `encode` reads dicts."""
-    rows: list[Sequence[Any]] = []
-    stored = isinstance(X, (list, tuple)) or hasattr(X, "shape")  # A generator may reuse a buffer.
-    for row in iterate(X, "X"):
-        if not (stored and isinstance(row, (list, tuple, array))):
+    rows = _unwrapped(X)
+    if not (isinstance(rows, SEQUENCES) and set(map(type, rows)) <= set(SEQUENCES)):
+        given, rows = iterate(rows, "X"), []
+        for row in given:  # Copy each as it comes, since a generator may reuse its buffer.
             try:
-                row = encode(row) if encode and isinstance(row, dict) else list(iterate(row, "it"))
+                rows.append(
+                    encode(row) if encode and isinstance(row, dict) else list(iterate(row, "it"))
+                )
             except InputError as error:
                 raise InputError(f"row {len(rows)} of X: {error}", len(rows)) from None
-        if width is None:
-            width = len(row)
+    widths = set(map(len, rows))
+    width = len(rows[0]) if width is None and rows else width
+    for i, row in enumerate(rows if widths - {width} else ()):
         if len(row) != width:
-            message = f"row {len(rows)} of X has {len(row)} columns, where {width} are needed"
-            raise InputError(message, len(rows))
-        rows.append(row)
-    return rows
+            raise InputError(f"row {i} of X has {len(row)} columns, where {width} are needed", i)
+    checked: Sequence[Sequence[Any]] = rows
+    return checked
 
 
 def read_columns(rows: Sequence[Sequence[Any]], names: Sequence[str]) -> list[Vector]:
     return [
         read_numbers(cells, f"column {j} ({names[j]})", column=j)
-        for j, cells in enumerate(zip(*rows))
+        for j, cells in enumerate(columns_of(rows))
     ]

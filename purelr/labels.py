@@ -1,8 +1,8 @@
 """Labels of any kind, as the shares of each row that are positive and negative."""
 
-from ._compat import Any, Vector, packed
+from ._compat import Any, Sequence, Vector, packed
 from .errors import InputError
-from .inputs import iterate, read_numbers
+from .inputs import as_sequence, read_numbers
 
 
 def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vector, Vector]:
@@ -10,7 +10,7 @@ def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vect
 
     Both shares are kept because 1 - y rounds: the smaller of the two is always exact.
     """
-    labels = list(iterate(y, "y"))
+    labels = as_sequence(y, "y")
     if len(labels) != len(weights):
         raise InputError(f"y has length {len(labels)}, where {len(weights)} is needed")
     textual = isinstance(labels[0], str)
@@ -27,8 +27,8 @@ def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vect
         upper = packed(labels)
     else:
         classes = _two_classes(found, positive, labels)
-        upper = packed([float(label == classes[1]) for label in labels])
-    lower = packed([1 - share for share in upper])
+        upper = packed(float(label == classes[1]) for label in labels)
+    lower = packed(1 - share for share in upper)
     if positive is None or positive == classes[1]:
         return classes, upper, lower
     if positive == classes[0]:
@@ -36,12 +36,12 @@ def read_labels(y: Any, weights: Vector, positive: Any) -> tuple[list[Any], Vect
     raise InputError(f"positive={positive!r} is not one of the classes {classes}")
 
 
-def _two_classes(found: list[Any], positive: Any, labels: list[Any]) -> list[Any]:
+def _two_classes(found: list[Any], positive: Any, labels: Sequence[Any]) -> list[Any]:
     found = [str(label) if isinstance(label, str) else label for label in found]  # Not NumPy's.
     if len(found) > 2:
         shares = not isinstance(found[0], str) and any(0 < label < 1 for label in found)
         odd = [label for label in found if not (shares and 0 <= label <= 1)]
-        row = sorted(labels.index(label) for label in odd[:1000])[0 if shares else 2]
+        row = sorted(list(labels).index(label) for label in odd[:1000])[0 if shares else 2]
         raise InputError(
             f"y has {len(found)} labels, but must have two, or be proportions in [0, 1]: "
             f"row {row} brings in {labels[row]!r}",

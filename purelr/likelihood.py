@@ -6,7 +6,7 @@ penalty keeps every column.
 
 import math
 
-from ._compat import EPSILON, LARGE, Matrix, Sequence, Vector, hypot, subtract, sumprod
+from ._compat import EPSILON, LARGE, Matrix, Sequence, Vector, magnitude, subtract, sumprod
 from .conditioning import require_full_rank
 from .distributions import chi_squared_p
 from .errors import CollinearityError, ConvergenceError, InputError, PurelrError
@@ -92,7 +92,7 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     goal, lowest = abs(width), best.loss()
     tolerance = EPSILON**0.65 + _noise(best) / goal
     loading = times(transposed(root), best.frame.parameter(j))
-    unit = math.copysign(hypot(*loading), width)
+    unit = math.copysign(magnitude(loading), width)
     step = times(root, scaled(loading, 1 / unit))  # The quadratic model's refit at t = 1.
     centre, path, along = best.params(), best.frame.displacement(step), times(best.frame.rows, step)
     inside, t, outside = 0.0, min(goal, 20 / max(map(abs, along))), math.inf

@@ -3,6 +3,7 @@
 import math
 
 from ._compat import (
+    BLOCK_ROWS,
     EPSILON,
     LARGE,
     Iterable,
@@ -10,16 +11,15 @@ from ._compat import (
     Sequence,
     Vector,
     dist,
-    hypot,
+    magnitude,
     multiply,
+    repeated,
     sumprod,
     vector,
 )
 from .errors import InputError
 from .inputs import iterate, read_vector
 from .vector import add_scaled, scaled, times, transposed
-
-BLOCK_ROWS = 384  # Weighted copies of this many rows stay small, and in the cache.
 
 
 def gram(columns: Sequence[Vector], weights: Vector) -> Matrix:
@@ -36,7 +36,7 @@ def _add_products(lower: Matrix, block: Sequence[Vector]) -> None:
 
     That is as accurate as a dot product only if |a| is near |b|, so short vectors are stretched.
     """
-    zero = vector([0.0] * len(block[0]))
+    zero = repeated(0.0, len(block[0]))
     lengths = [dist(a, zero) for a in block]
     longest = max(lengths)
     parts = []
@@ -96,7 +96,7 @@ def outer_square(root: Matrix) -> Matrix:
 def leverages(rows: Sequence[Vector], weights: Vector, root: Matrix) -> list[float]:
     """The hat matrix's diagonal, weight·xᵀ·R·Rᵀ·x, where R·Rᵀ inverts the weighted Gram matrix."""
     columns = transposed(root)
-    return [(math.sqrt(w) * hypot(*times(columns, x))) ** 2 for x, w in zip(rows, weights)]
+    return [(math.sqrt(w) * magnitude(times(columns, x))) ** 2 for x, w in zip(rows, weights)]
 
 
 def solve(A: Iterable[Iterable[float]], b: Iterable[float]) -> list[float]:

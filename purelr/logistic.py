@@ -9,7 +9,11 @@ A row of weight w and positive share y has w·y successes and w·(1 - y) failure
 
 from math import exp, inf, log
 
-from ._compat import Vector, log1p
+from ._compat import (
+    Vector,
+    log1p,
+    vector,
+)
 from .inputs import read_number
 
 
@@ -35,25 +39,25 @@ def logloss(margin: float) -> float:
     return row_losses([read_number(margin, "margin")], [1.0], [0.0])[0]
 
 
-def row_losses(zs: Vector, successes: Vector, failures: Vector) -> list[float]:
+def row_losses(zs: Vector, successes: Vector, failures: Vector) -> Vector:
     """-successes·log σ(z) - failures·log σ(-z)."""
-    return [
+    return vector(
         (s + f) * log1p(exp(-abs(z))) + (-s * z if z < 0 else f * z if f else 0.0)
         for z, s, f in zip(zs, successes, failures)
-    ]
+    )
 
 
-def row_slopes(zs: Vector, successes: Vector, failures: Vector) -> list[float]:
+def row_slopes(zs: Vector, successes: Vector, failures: Vector) -> Vector:
     """w·(σ(z) - y), as failures·σ(z) - successes·σ(-z) so that both tails keep their digits."""
-    return [
+    return vector(
         (f * (e := exp(z)) - s) / (1.0 + e) if z < 0.0 else (f - s * (e := exp(-z))) / (1.0 + e)
         for z, s, f in zip(zs, successes, failures)
-    ]
+    )
 
 
-def row_curvatures(zs: Vector, weights: Vector) -> list[float]:
+def row_curvatures(zs: Vector, weights: Vector) -> Vector:
     """w·σ(z)·σ(-z)."""
-    return [w * (e := exp(-abs(z))) / ((1.0 + e) * (1.0 + e)) for z, w in zip(zs, weights)]
+    return vector(w * (e := exp(-abs(z))) / ((1.0 + e) * (1.0 + e)) for z, w in zip(zs, weights))
 
 
 def exp_or_inf(z: float) -> float:

@@ -2,7 +2,17 @@
 
 import math
 
-from ._compat import NOT_A_NUMBER, Any, Iterable, Matrix, PerRow, Sequence, hypot, packed, sumprod
+from ._compat import (
+    NOT_A_NUMBER,
+    Any,
+    Iterable,
+    Matrix,
+    PerRow,
+    Sequence,
+    magnitude,
+    packed,
+    sumprod,
+)
 from .distributions import normal_p, normal_width
 from .errors import InputError, PurelrError
 from .features import INTERCEPT, Feature, column_names, listed
@@ -53,7 +63,7 @@ class Model:
             row += feature.encode(record[feature.name])
         return row
 
-    def _rows(self, X: Iterable[Any]) -> list[Sequence[Any]]:
+    def _rows(self, X: Iterable[Any]) -> Sequence[Sequence[Any]]:
         names = self.names[int(self.has_intercept) :]
         labels = getattr(X, "columns", ())
         if isinstance(X, (list, tuple)) and X:  # Named tuples and pandas' rows have labels too.
@@ -96,14 +106,14 @@ class Model:
         """Wald intervals for the log-odds, turned into probabilities."""
         rows, loadings, width = self._rows(X), transposed(self._root()), normal_width(level)
         zs, lead = self._predictors(rows, offset), [1.0] * int(self.has_intercept)
-        radii = [width * hypot(*times(loadings, lead + list(packed(row)))) for row in rows]
+        radii = [width * magnitude(times(loadings, lead + list(packed(row)))) for row in rows]
         return [(sigmoid(z - radius), sigmoid(z + radius)) for z, radius in zip(zs, radii)]
 
     def distance(
         self, X: Iterable[Any], offset: PerRow = None, augmented: bool = False
     ) -> list[float]:
         """Signed distance from the boundary z = 0. An `augmented` norm takes in the intercept."""
-        length = hypot(*(self.params if augmented else self.coef))
+        length = magnitude(self.params if augmented else self.coef)
         if not length:
             raise PurelrError("every slope is 0, so the model has no boundary")
         return [z / length for z in self.decision_function(X, offset)]
@@ -184,7 +194,7 @@ class Model:
 
     @property
     def stderr(self) -> list[float]:
-        return [hypot(*row) for row in self._root()]
+        return [magnitude(row) for row in self._root()]
 
     @property
     def z_values(self) -> list[float]:

@@ -2,7 +2,21 @@
 
 import math
 
-from ._compat import LARGE, Iterator, Matrix, Vector, hypot, long_sumprod, subtract, sumprod, vector
+from ._compat import (
+    LARGE,
+    Iterator,
+    Matrix,
+    Vector,
+    add,
+    long_sumprod,
+    magnitude,
+    repeat,
+    repeated,
+    sub,
+    subtract,
+    sumprod,
+    vector,
+)
 from .errors import ConvergenceError
 from .frame import Frame
 from .linalg import gram, outer_square
@@ -17,9 +31,9 @@ class Point:
         self.frame, self.problem, self.theta = frame, frame.problem, theta
         self.z = frame.offset
         if any(theta):
-            self.z = vector(map(sumprod, frame.rows, [theta] * len(frame.rows)))
+            self.z = vector(map(sumprod, frame.rows, repeat(theta, len(frame.rows))))
             if frame.extent:
-                self.z = vector(add_scaled(self.z, 1.0, frame.offset))
+                self.z = vector(map(add, self.z, frame.offset))
         self._gradient: "list[float] | None" = None
 
     def moved(self, step: Vector, length: float = 1.0) -> "Point":
@@ -35,11 +49,11 @@ class Point:
 
     def loglik(self) -> float:
         losses = row_losses(self.z, self.problem.successes, self.problem.failures)
-        return -long_sumprod(losses, [1.0] * len(losses))
+        return -long_sumprod(losses, repeated(1.0, len(losses)))
 
     def loss(self) -> float:
         slopes = self.slopes()
-        ridge = hypot(*slopes) * math.sqrt(self.problem.l2 / 2)
+        ridge = magnitude(slopes) * math.sqrt(self.problem.l2 / 2)
         return -self.loglik() + ridge * ridge + self.problem.l1 * sum(map(abs, slopes))
 
     def residuals(self) -> Vector:
@@ -77,7 +91,7 @@ class Point:
 
     def size(self) -> float:
         """The scale against which steps in θ are long or short."""
-        return 1 + hypot(*self.theta) + self.frame.extent
+        return 1 + magnitude(self.theta) + self.frame.extent
 
     def reach(self, other: "Point") -> float:
         """The size of a step: the most that it moves any z, or the share by which it moves θ.
@@ -85,16 +99,14 @@ class Point:
         No row's curvature changes by more than a factor exp(reach). Rows that stay saturated
         have none to change.
         """
-        moves = list(map(abs, subtract(self.z, other.z)))
-        most = max(moves)
-        if abs(self.z[moves.index(most)]) >= SATURATED:
-            moves = [
-                abs(a - b)
-                for a, b in zip(self.z, other.z)
-                if min(a, b) < SATURATED and max(a, b) > -SATURATED
-            ]
+        most = max(map(abs, map(sub, self.z, other.z)))
+        if magnitude(self.z) >= SATURATED and max(map(abs, self.z)) >= SATURATED:  # Cheap first.
+            pairs = zip(self.z, other.z)
+            moves = (
+                abs(a - b) for a, b in pairs if min(a, b) < SATURATED and max(a, b) > -SATURATED
+            )
             most = max(moves, default=0.0)
-        share = hypot(*subtract(self.theta, other.theta)) / self.size()
+        share = magnitude(subtract(self.theta, other.theta)) / self.size()
         return max(most, share)
 
     def descends_to(self, other: "Point", reach: float) -> bool:
@@ -129,7 +141,7 @@ def last_value(iterates: Iterator[Point], limit: int = 1000) -> Point:
             for point in iterates:
                 yield point
         except ConvergenceError:
-            if not hypot(*point.gradient()) * point.size() < 0.0001:
+            if not magnitude(point.gradient()) * point.size() < 0.0001:
                 raise
 
     return last(until_flat(), limit)

@@ -1,6 +1,6 @@
 """One problem to solve: the data and the penalties, validated once."""
 
-from ._compat import LARGE, Any, Sequence, Vector, multiply, packed
+from ._compat import LARGE, Any, Sequence, Vector, multiply, packed, repeated
 from .errors import InputError
 from .features import INTERCEPT, column_names, read_features
 from .inputs import read_columns, read_number, read_per_row, read_rows
@@ -50,7 +50,7 @@ class Problem:
         offset = read_per_row(offset, "offset", len(rows), 0.0)
         self.classes, y, not_y = read_labels(y, weights, positive)
         self.kept = range(len(rows)) if all(weights) else [i for i, w in enumerate(weights) if w]
-        self.columns: list[Vector] = [packed([1.0] * len(self.kept))] * int(intercept)
+        self.columns: list[Vector] = [repeated(1.0, len(self.kept))] * int(intercept)
         self.columns += [self._keep(column) for column in columns]
         self.weights, self.offset = self._keep(weights), self._keep(offset)
         self.y, self.not_y = self._keep(y), self._keep(not_y)
@@ -58,7 +58,7 @@ class Problem:
         self.failures = multiply(self.weights, self.not_y)
 
     def _keep(self, values: Vector) -> Vector:
-        return values if len(values) == len(self.kept) else packed([values[i] for i in self.kept])
+        return values if len(values) == len(self.kept) else packed(values[i] for i in self.kept)
 
     def slope_names(self, indices: Sequence[int]) -> list[str]:
         return [self.names[j] for j in indices if j in self.slopes]

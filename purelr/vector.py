@@ -9,8 +9,8 @@ from ._compat import (
     Matrix,
     Sequence,
     Vector,
-    hypot,
     long_sumprod,
+    magnitude,
     sumprod,
 )
 from .errors import InputError
@@ -28,7 +28,7 @@ def dot(a: Iterable[float], b: Iterable[float]) -> float:
 
 def norm(v: Iterable[float]) -> float:
     """The L2 norm, scaled inside so that the squares neither overflow nor underflow."""
-    return hypot(*read_vector(v, "v", low=-LARGEST))
+    return magnitude(read_vector(v, "v", low=-LARGEST))
 
 
 def scaled(v: Vector, factor: float) -> list[float]:

@@ -3,7 +3,7 @@
 A short step says little about the error that is left, so it runs until it meets a known optimum.
 """
 
-from .._compat import EPSILON, LARGE, Iterator, dist, hypot, subtract, sumprod
+from .._compat import EPSILON, LARGE, Iterator, dist, magnitude, subtract, sumprod
 from ..errors import ConvergenceError
 from ..objective import Point
 from ..vector import scaled
@@ -35,4 +35,4 @@ def gradient_descent(
 def _arrived(point: Point, optimum: Point) -> bool:
     """Whether every z agrees, and the slopes too, which with a ridge z does not imply."""
     pairs = [(point.z, optimum.z), (point.slopes(), optimum.slopes())]
-    return all(dist(a, b) <= EPSILON**0.8 * (1 + hypot(*b)) for a, b in pairs)
+    return all(dist(a, b) <= EPSILON**0.8 * (1 + magnitude(b)) for a, b in pairs)

@@ -7,7 +7,7 @@ none does either, the optimality conditions hold.
 
 import math
 
-from .._compat import EPSILON, Iterator, Vector, hypot, long_sumprod, sumprod
+from .._compat import EPSILON, Iterator, Vector, long_sumprod, magnitude, sumprod
 from ..conditioning import require_full_rank
 from ..cone import Cone
 from ..errors import CollinearityError
@@ -86,11 +86,11 @@ def _require_unique(
 def _excess_gradients(standard: Standardised, point: Point) -> list[tuple[float, int, float]]:
     """For each slope: |gradient| - l1 in units of its rounding error, j, and the downhill sign."""
     residuals = point.residuals()
-    unit, result = 16 * EPSILON * hypot(*residuals), []
+    unit, result = 16 * EPSILON * magnitude(residuals), []
     for j in point.problem.slopes:
         pull, noise = (
             long_sumprod(standard.columns[j], residuals),
-            unit * hypot(*standard.columns[j]),
+            unit * magnitude(standard.columns[j]),
         )
         excess = abs(pull) - point.problem.l1 * standard.scales[j]
         result.append((excess / noise if noise else -2.0, j, -math.copysign(1, pull)))

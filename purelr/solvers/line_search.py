@@ -2,7 +2,7 @@
 
 import math
 
-from .._compat import EPSILON, Vector, hypot
+from .._compat import EPSILON, Vector, magnitude
 from ..objective import Point
 
 NEGLIGIBLE = math.sqrt(EPSILON)  # A step of this reach changes the loss by less than rounding.
@@ -13,7 +13,7 @@ def line_search(point: Point, step: Vector, safe: float = NEGLIGIBLE) -> tuple[P
 
     Returns the new point, the share of the step taken, and its reach.
     """
-    span, room = hypot(*step), 16 * point.size()
+    span, room = magnitude(step), 16 * point.size()
     length = 1.0 if span <= room else room / span  # A nearly flat loss asks for absurd steps.
     while True:
         trial = point.moved(step, length)

@@ -2,7 +2,12 @@
 
 import math
 
-from .._compat import Any, Matrix, Sequence
+from .._compat import (
+    SMALL_HEAP,
+    Any,
+    Matrix,
+    Sequence,
+)
 from ..conditioning import inverse_hessian
 from ..errors import PurelrError
 from ..frame import Frame, raw_frame
@@ -24,7 +29,7 @@ def warm_start(frame: Frame) -> "tuple[Point, Matrix | None]":
     """For a tall problem, a rough fit to every few rows, with the H⁻¹ found there."""
     problem, theta = frame.problem, base_rate(frame)
     stride = min(9, len(frame.rows) // max(600, 15 * len(theta))) | 1  # Rows often come in pairs.
-    if stride == 1 or problem.l2:
+    if stride == 1 or problem.l2 or SMALL_HEAP:
         return Point(frame, theta), None
     whole: list[Sequence[Any]] = [frame.rows, problem.y, problem.weights, frame.offset]
     rows, y, weights, offset = [[v[i] for i in range(0, len(v), stride)] for v in whole]
