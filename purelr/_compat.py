@@ -49,7 +49,7 @@ if TYPE_CHECKING or not SMALL_HEAP:
         items = tuple(values)
         return array("d", struct.pack(f"{len(items)}d", *items))  # Faster than array alone.
 
-    def magnitude(v: Vector) -> float:
+    def magnitude(v: Iterable[float]) -> float:
         """The L2 norm, with no overflow or underflow on the way."""
         return math.hypot(*v)
 
@@ -154,7 +154,7 @@ else:
         return math.sqrt(total) if 1 / LARGE < total < LARGE else magnitude(subtract(a, b))
 
 
-def multiply(a: Vector, b: Vector) -> Vector:
+def multiply(a: Vector, b: Iterable[float]) -> Vector:
     return vector(map(mul, a, b))
 
 

@@ -69,7 +69,7 @@ def read_numbers(
     """Floats from `low` up to LARGE, or to -low. Only a failure is looked into cell by cell."""
     try:
         numbers = packed(values)
-        if magnitude(numbers) <= LARGE and (low < 0 or min(numbers) >= low):
+        if magnitude(values) <= LARGE and (low < 0 or min(numbers) >= low):
             return numbers
     except NOT_A_NUMBER:
         pass

@@ -25,9 +25,10 @@ from .vector import add_scaled, scaled, times, transposed
 def gram(columns: Sequence[Vector], weights: Vector) -> Matrix:
     """Xᵀ·diag(weights)·X."""
     lower = [[0.0] * (j + 1) for j in range(len(columns))]
+    cells = [iter(column) for column in columns]
     for start in range(0, len(weights) if columns else 0, BLOCK_ROWS):
-        roots = list(map(math.sqrt, weights[start : start + BLOCK_ROWS]))
-        _add_products(lower, [multiply(c[start : start + BLOCK_ROWS], roots) for c in columns])
+        roots = vector(map(math.sqrt, weights[start : start + BLOCK_ROWS]))
+        _add_products(lower, [multiply(roots, rest) for rest in cells])
     return _mirrored(lower)
 
 
