@@ -31,7 +31,6 @@ if TYPE_CHECKING or not SMALL_HEAP:
     from collections.abc import Iterator as Iterator
     from collections.abc import Sequence as Sequence
     from itertools import repeat as repeat
-    from math import fsum
     from math import gcd as gcd
     from math import log1p as log1p
     from operator import add as add
@@ -62,7 +61,6 @@ if TYPE_CHECKING or not SMALL_HEAP:
 else:
     Callable = Iterable = Iterator = Sequence = Vector = Matrix = object
     BLOCK_ROWS = 32
-    fsum = sum
 
     class View:
         """A sequence whose items are made on demand."""
@@ -131,7 +129,7 @@ if not TYPE_CHECKING and hasattr(math, "sumprod"):
     sumprod = long_sumprod = math.sumprod  # It accumulates in extended precision.
 else:
 
-    def sumprod(a: Iterable[float], b: Iterable[float]) -> float:
+    def sumprod(a: Vector, b: Vector) -> float:
         total: float = sum(map(mul, a, b))
         return total
 
@@ -145,7 +143,19 @@ else:
 
 if TYPE_CHECKING or CPYTHON:
     from math import dist as dist
+    from math import fsum
 else:
+
+    def fsum(values: Iterable[float]) -> float:
+        """Kahan's sum. PyPy's own is exact, but would take half the time of a fit."""
+        total = lost = 0.0
+        for value in values:
+            term = value - lost
+            before, total = total, total + term
+            lost = (total - before) - term
+        if not math.isfinite(total):
+            raise OverflowError
+        return total
 
     def dist(a: Vector, b: Vector) -> float:
         total = 0.0

@@ -10,7 +10,6 @@ from .table import folded, tidied
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "#na", "\\n", "?", "."}
 MISSING_NUMBER = {"none", "missing", "nil", "-", "--", "\u2013", "\u2014"}  # These can be levels.
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 SIGN = r"[-+\u2212]?"
 GROUPED = SIGN + r"[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 and 1.234 can each be read two ways.
 
@@ -27,8 +26,8 @@ class Notation:
         self.missing = (MISSING | set(map(folded, args.missing))) - kept
         self.missing_number = self.missing | (MISSING_NUMBER - kept)
         self.decimal: str = args.decimal or ""
-        marks = [_plain(mark).replace(",", ".") for mark in args.missing]
-        self.sentinels = {float(mark) for mark in marks if NUMBER.fullmatch(mark)}
+        marks = [re.sub("[.,]", self.decimal or ".", mark) for mark in args.missing]
+        self.sentinels = set(map(self.number, marks)) - {None}
 
     def settle_decimal(
         self, delimiter: str, rows: Sequence[int], columns: dict[str, list[str]]
@@ -38,14 +37,18 @@ class Notation:
             return
         votes, doubt = {".": 0, ",": 0}, ""
         for name, cells in columns.items():
-            text = "\n".join(cell for cell in cells if "\n" not in cell)
+            text = "\n".join(cells)
             for mark in (mark for mark in votes if mark in text):
                 if re.search(rf"^(?!{GROUPED}){SIGN}\d*[{mark}]\d+([eE][-+]?\d+)?$", text, re.M):
                     votes[mark] += 1
                 elif grouped := re.search(f"^{GROUPED}", text, re.M):
                     hundreds = re.search(rf"^{SIGN}\d{{3}}$", text, re.M)  # As in 851 beside 2.445.
                     if mark == "," or delimiter == ";" or hundreds:
-                        doubt = doubt or place(rows[cells.index(grouped[0])], name, grouped[0])
+                        doubt = doubt or place(
+                            next(row for row, cell in zip(rows, cells) if grouped[0] in cell),
+                            name,
+                            grouped[0],
+                        )
         if doubt and not any(votes.values()):
             raise InputError(
                 f"{doubt} may have a thousands separator. If so, remove the separators; "
@@ -54,10 +57,11 @@ class Notation:
         self.decimal = "," if votes[","] > votes["."] else "."
 
     def number(self, cell: str) -> "float | None":
-        if self.decimal == ",":
-            cell = cell.replace(".", "!").replace(",", ".")
-        cell = _plain(cell)
-        return value if NUMBER.fullmatch(cell) and math.isfinite(value := float(cell)) else None
+        try:
+            value = float(cell.replace(".", "!").replace(",", ".") if self.decimal == "," else cell)
+        except ValueError:
+            return self.number(_plain(cell)) if "\u2212" in cell else None
+        return value if math.isfinite(value) and "_" not in cell else None
 
     def not_a_number(self, row: int, column: str, cell: str, more: str = "") -> InputError:
         return InputError(

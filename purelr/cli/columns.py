@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..errors import InputError
 from .cells import Notation, place
@@ -27,16 +27,21 @@ IDENTIFIER = (
 
 
 class Column:
-    """`absent` is the set of its cells that are missing; `values` maps the others to numbers."""
+    """`numbers` has a float or None for each cell. The other cells are `absent`, or `words`."""
 
     def __init__(self, name: str, cells: list[str], rows: Sequence[int], notation: Notation):
         self.name, self.cells, self.rows, self.notation = name, cells, rows, notation
-        parsed = {cell: notation.number(cell) for cell in dict.fromkeys(cells)}
-        self.absent = {cell for cell, value in parsed.items() if value in notation.sentinels}
-        words = [cell for cell, value in parsed.items() if value is None]
-        self.absent.update(cell for cell in words if folded(cell) in notation.missing)
-        self.values = {c: v for c, v in parsed.items() if v is not None and c not in self.absent}
-        self.words = [cell for cell in words if cell not in self.absent]
+        self.numbers = list(map(notation.number, cells))
+        marks = {None, *notation.sentinels}
+        others = {c: n for c, n in zip(cells, self.numbers) if n in marks}
+        self.words = [
+            c for c, n in others.items() if n is None and folded(c) not in notation.missing
+        ]
+        self.absent = set(others).difference(self.words)
+
+    def present_numbers(self) -> Iterator[tuple[str, float]]:
+        pairs = zip(self.cells, self.numbers)
+        return ((cell, n) for cell, n in pairs if n is not None and cell not in self.absent)
 
     def at(self, cell: str) -> str:
         return place(self.rows[self.cells.index(cell)], self.name, cell)
@@ -54,32 +59,32 @@ class Column:
 
     def is_numeric(self, chosen: bool) -> bool:
         """`chosen` says that the user named it, so that it is not in the model by oversight."""
-        present = [*self.values, *self.words]
-        unique = len(present) > max(9, len(self.cells) // 2)
 
         def refuse(cell: str, kind: str, remedy: str) -> InputError:
             return InputError(
                 f"{self.at(cell)} looks like {kind}. Leave it out with --exclude, or {remedy}."
             )
 
-        if self.values and not self.words and not chosen:
-            if all(re.fullmatch(PACKED_DATE, cell) for cell in present):
-                raise refuse(present[0], "a date", "name it in --features")
-            whole = all(value.is_integer() for value in self.values.values())
-            width = max(self.values.values()) - min(self.values.values()) + 1
-            if whole and (
-                re.fullmatch(IDENTIFIER, self.name) or width == len(present) == len(self.cells) > 50
-            ):
-                raise refuse(present[0], "an identifier", "name it in --features or --categorical")
+        first = next(self.present_numbers(), None)
+        if first and not self.words and not chosen:
+            if all(re.fullmatch(PACKED_DATE, cell) for cell, _ in self.present_numbers()):
+                raise refuse(first[0], "a date", "name it in --features")
+            if all(number.is_integer() for _, number in self.present_numbers()):
+                values = {number for _, number in self.present_numbers()}
+                running = max(values) - min(values) + 1 == len(values) == len(self.cells) > 50
+                if running or re.fullmatch(IDENTIFIER, self.name):
+                    raise refuse(
+                        first[0], "an identifier", "name it in --features or --categorical"
+                    )
         dates = [cell for cell in self.words if re.fullmatch(DATE, cell, re.I)]
-        if 2 * len(dates) > len(present):
+        if not first and 2 * len(dates) > len(self.words):
             raise refuse(dates[0], "a date or time", "turn it into a number, or use --categorical")
         dressed = [cell for cell in self.words if re.fullmatch(DRESSED, cell, re.I)]
-        if self.values or 2 * len(dressed) > len(present):
+        if first or 2 * len(dressed) > len(self.words):
             self.require_numbers(", or --categorical if the column is a category")
             return True
-        if unique:
-            raise refuse(present[0], "an identifier or free text", "use --categorical")
+        if len(self.words) > max(9, len(self.cells) // 2):
+            raise refuse(self.words[0], "an identifier or free text", "use --categorical")
         return False
 
     def spellings(self, cells: Iterable[str], ignore_case: bool) -> dict[str, str]:

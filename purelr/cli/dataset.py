@@ -49,9 +49,9 @@ class Dataset:
         for role, column in self.roles.items():
             if role != "target" or "trials" in roles:
                 column.require_numbers()
-            elif len(set(map(folded, map(notation.level, [*column.words, *column.values])))) > 2:
+            elif len(set(map(folded, map(notation.level, set(column.cells) - column.absent)))) > 2:
                 column.drop_doubtful_words()
-            for cell, value in column.values.items() if role in ("weights", "trials") else ():
+            for cell, value in column.present_numbers() if role in ("weights", "trials") else ():
                 if value < 0:
                     raise InputError(f"{column.at(cell)} is negative, which --{role} cannot be")
         self.last_row = table.last_row
@@ -63,7 +63,9 @@ class Dataset:
         counts = [self.roles[role] for role in ("weights", "trials") if role in self.roles]
         for column in [*self.roles.values(), *self.features.values()]:
             zeros = (
-                [c for c, value in column.values.items() if not value] if column in counts else []
+                [c for c, value in column.present_numbers() if not value]
+                if column in counts
+                else []
             )
             if unusable := column.absent.union(zeros):
                 present = [cell not in unusable for cell in column.cells]
@@ -87,7 +89,7 @@ class Dataset:
         return list(compress(column.cells, self.keep))
 
     def numbers(self, column: Column) -> list[float]:
-        return list(map(column.values.__getitem__, self.kept(column)))
+        return list(compress(column.numbers, self.keep))  # type: ignore[arg-type]  # None is dropped.
 
     def offset(self) -> "list[float] | None":
         return self.numbers(self.roles["offset"]) if "offset" in self.roles else None

@@ -4,6 +4,7 @@ import decimal
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from operator import mul
 from typing import Any
 
@@ -21,8 +22,9 @@ def refine(
         with decimal.localcontext(context(precision)):
             centre = [_tidy(value) for value in centre]
             at = Evaluation(data, [Fraction(value) for value in centre], precision)
+            at.hessian = cache(at.hessian)  # type: ignore[method-assign]  # `enclose` asks again.
             pulls = _pulls(at, settled)
-            free = sorted(pulls)
+            free = tuple(sorted(pulls))
             basis = _inverse_root([[_decimal(x) for x in row] for row in at.hessian(free)])
             if basis is None:
                 reason, settled = "the Hessian is singular there", False
@@ -36,7 +38,7 @@ def refine(
                     return optimum_claims(found, digits), {
                         "precision": precision,
                         "centre": [f"{value:E}" for value in centre],
-                        "free": free,
+                        "free": list(free),
                         "basis": [[f"{value:E}" for value in row] for row in basis],
                     }
                 except Rejected as rejection:

@@ -6,11 +6,12 @@ steps of that proof. All arithmetic is exact, except where `decimal` rounds corr
 
 import decimal
 import hashlib
-import json
 import math
 import re
+import struct
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import chain
 from operator import mul
 from typing import Any
 
@@ -60,9 +61,8 @@ class Data:
         flags = {problem["intercept"], problem["positive"]}
         require(flags <= {0, 1} and len(problem) == 8, "the problem has an unknown option")
         self.intercept, flipped = problem["intercept"] == 1, problem["positive"] == 0
-        options = [self.intercept, flipped, float(self.l2).hex(), float(self.l1).hex()]
-        text = json.dumps([options, [[value.hex() for value in row] for row in rows]])
-        self.sha256 = hashlib.sha256(text.encode()).hexdigest()
+        numbers = [len(rows), self.intercept, flipped, self.l2, self.l1, *chain(*rows)]
+        self.sha256 = hashlib.sha256(struct.pack(f">{len(numbers)}d", *numbers)).hexdigest()
 
         y, y_unit = over_one_denominator(row[0] for row in rows)
         w, w_unit = over_one_denominator(row[1] for row in rows)
