@@ -1,9 +1,10 @@
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 from purelr.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.register_profile("unshrunk", settings.get_profile("seeded"), phases=[Phase.generate])
 settings.load_profile("seeded")
 
 

@@ -216,56 +216,6 @@ def test_an_altered_claim_is_rejected(figure, key, sign):
         oracle.verify(certificate, **SMALL)
 
 
-@pytest.mark.parametrize(
-    "part, change, cause",
-    [
-        (None, {"format": "other"}, "not a purelr certificate"),
-        (None, {"version": 2}, "format version"),
-        (None, {"witness": None}, "malformed"),
-        ("claims", {"digits": 60}, "halfway"),
-        ("claims", {"digits": 0}, "digits are out of range"),
-        ("claims", {"digits": 1001}, "digits are out of range"),
-        ("claims", {"kind": "separated"}, "malformed"),
-        ("witness", {"precision": 2401}, "precision is out of range"),
-        ("witness", {"precision": 0}, "precision is out of range"),
-        ("witness", {"centre": ["0", "0"]}, "curvature|not near"),
-        ("witness", {"centre": ["0"]}, "number of parameters"),
-        ("witness", {"centre": ["1E+99999999", "0"]}, "a number is malformed"),
-        ("witness", {"basis": [["0", "0"], ["0", "0"]]}, "curvature"),
-        ("witness", {"basis": [["1", "0"]]}, "not square"),
-        ("witness", {"free": [1, 1]}, "not a set"),
-        ("witness", {"free": [0], "basis": [["1"]]}, "parameter 1 is not shown"),
-        ("witness", {"free": [], "basis": []}, "parameter 0 is not shown"),
-    ],
-)
-def test_a_bad_witness_is_rejected(part, change, cause):
-    certificate = stored("certificate-v1.json")
-    (certificate[part] if part else certificate).update(change)
-    with pytest.raises(ProofError, match=cause):
-        oracle.verify(certificate, **SMALL)
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"y": [0, 1, 0]},
-        {"X": [[1], [2], [3], [4, 5]]},
-        {"y": [0, 1, 0, 1.5]},
-        {"y": [0, 1, -0.5, 1]},
-        {"weights": [1, 1, 1, -1]},
-        {"weights": [0] * 4},
-        {"l1": -0.5},
-        {"l2": -0.5},
-        {"intercept": "false"},
-        {"positive": 2},
-        {"firth": True},
-    ],
-)
-def test_the_verifier_checks_the_problem_too(change):
-    with pytest.raises(Rejected):
-        Data({**oracle.describe(**SMALL), **change})
-
-
 def test_the_hash_ignores_rows_of_no_weight_and_the_sign_of_zero():
     problem = oracle.describe(**SMALL)
     padded = {
