@@ -43,7 +43,7 @@ def test_hard_cases_match_forty_digit_answers(case):
 TOO_FLAT = {79, 101, 111, 223}
 
 
-@pytest.mark.parametrize("seed", [*range(226), 290, 375, 473, 800, 1212, 1654, 1681, 1933, 2925])
+@pytest.mark.parametrize("seed", [*range(226), 290, 375, 473, 800, 1654, 1681, 1933, 2925])
 def test_nasty_problems_agree_with_the_oracle(seed):
     problem = nasty(seed)
     try:
@@ -73,6 +73,11 @@ def test_nasty_problems_agree_with_the_oracle(seed):
             assert [b == 0 for b in model.coef] == [
                 b == 0 for b in report.proof.params[-len(model.coef) :]
             ]
+
+
+@pytest.mark.parametrize("seed", [227, 1212])
+def test_an_optimum_held_by_one_outliers_tail_has_the_eight_digits_promised(seed):
+    assert oracle.check(fit(**nasty(seed)).params, **nasty(seed)).digits >= 8
 
 
 @pytest.mark.parametrize("seed", [2000, 2966, 472])
@@ -266,6 +271,35 @@ def test_l1_ties_that_leave_the_optimum_unique():
         [0, 2, -1, 1],
     ]
     assert fit(X, [0, 0, 0, 0, 1, 0, 0], l1=0.5).coef[:3] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("unit", [1, 2**-40, 2**40])
+@pytest.mark.parametrize(
+    "rows, y, l1",
+    [
+        ("1000 1100 0101 1101 0110", "01001", 0.1),
+        ("0111 0000 1101 0100", "0110", 0.25),
+        ("1010 1100 0010 1001", "0110", 0.1),
+    ],
+)
+def test_an_l1_tie_leaves_no_speck(rows, y, l1, unit):
+    X, y = [[unit * int(x) for x in row] for row in rows.split()], list(map(int, y))
+    true = oracle.certify(X, y, l1=l1 * unit).params[1:]
+    assert fit(X, y, l1=l1 * unit).coef == close(true) and true.count(0) == 2
+
+
+@pytest.mark.parametrize(
+    "rows, y, l1",
+    [
+        ("0100 0011 0100 0011 0100 0100", "010000", 0.5),
+        ("01101 10010 10110 01010 01011", "01101", 0.5),
+        ("00001 10001 01010 00001", "0110", 0.1),
+        ("11001 01000 00000 01111 01001", "01110", 0.25),
+    ],
+)
+def test_l1_finds_a_free_direction_among_several_ties(rows, y, l1):
+    with pytest.raises(CollinearityError):
+        fit([list(map(int, row)) for row in rows.split()], list(map(int, y)), l1=l1)
 
 
 def test_l1_keeps_a_faint_slope_that_is_real():

@@ -25,6 +25,7 @@ from purelr import (
 )
 from purelr.distributions import chi_squared_p, normal_p, normal_width
 from purelr.linalg import gram, secant_update
+from purelr.logistic import exp_or_inf
 from purelr.vector import as_float, as_integers, times
 
 seeds = st.integers(0, 10**6)
@@ -68,6 +69,7 @@ def test_the_ends_of_the_scalar_functions():
     assert [sigmoid(-math.inf), sigmoid(0), sigmoid(math.inf)] == [0, 0.5, 1]
     assert [logloss(-800), logloss(math.inf), logloss(-math.inf)] == [800, 0, math.inf]
     assert loss([800], [[]], [0]) == 800
+    assert [exp_or_inf(z) for z in (0, 710)] == [1, math.inf]
 
 
 @pytest.mark.parametrize("call", [sigmoid, logit, logloss])
@@ -157,6 +159,7 @@ def test_l1_loss_and_smallest_subgradient():
     X, y, params = [[1, 4, 8, -8], [-1, 0, 0, 0]], [1, 0], [0, 0, 0, 0, 0]
     assert gradient(params, X, y, l1=2.5) == [0, 0, 0, -1.5, 1.5]
     assert gradient([1, -2], [[0]], [1], l1=3)[1] == -3
+    assert loss([-2], [[0]], [1], l1=3, intercept=False) == close(math.log(2) + 6)
     assert loss([0, -2], [[0]], [1], l1=3, l2=5) == close(math.log(2) + 6 + 10)
 
 

@@ -36,6 +36,8 @@ SMALL = oracle.describe([[1], [2], [3], [4]], [0, 1, 0, 1])
         (solve, [[[0]], [1]], "A is not positive definite, to within rounding"),
         (solve, [[[1e-200]], [1e200]], "the solution is too large for a float"),
         (normal_width, [None], "level must be a number, not None"),
+        (normal_width, [1.5], "level must be between 0 and 1, not 1.5"),
+        (normal_width, [1], "level must be above 0 and below 1"),
         (normal_width, [0], "level must be above 0 and below 1"),
     ],
 )

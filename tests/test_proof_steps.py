@@ -4,6 +4,7 @@ At a working precision the margins are too small to show in any claim, so only t
 can tell when the verifier has dropped one.
 """
 
+import decimal
 import math
 from decimal import Context
 from fractions import Fraction as F
@@ -17,6 +18,7 @@ from purelr.oracle.verifier import (
     Data,
     Evaluation,
     Rejected,
+    context,
     decays,
     enclose,
     last_place,
@@ -240,3 +242,32 @@ def test_claims_have_a_tenth_of_a_digit_to_spare(digits, bits):
         "low": str(F(-3, 4) - F(1, 2**bits)),
         "high": str(F(-3, 4) + F(1, 2**bits)),
     }
+
+
+def test_a_zero_needs_a_strict_inequality():
+    """With no penalty, a column of zeros has a pull of 0 = l1, and no unique coefficient."""
+    problem = oracle.describe([[0], [0]], [0, 1], intercept=False)
+    assert enclosed_or_none(Evaluation(Data(problem), [F(0)], 20), [], []) is None
+
+
+def test_the_requirements_include_their_limits():
+    """A column of zeros under a ridge has R = 0, so δ is exactly l2·T² - 1."""
+    at = Evaluation(Data(oracle.describe([[0]], [1], intercept=False, l2=1.5)), [F(0)], 20)
+    assert enclose(at, [0], [[F(1)]])["params"] == [(0, 0)]
+    assert enclosed_or_none(at, [0], [[1 + F(1, 10**30)]]) is None
+
+
+def test_a_zero_has_no_sign():
+    (claim,) = optimum_claims({"params": [(-F(1, 2**2000), F(1, 2**2000))]}, 20)["params"]
+    assert repr(claim["value"]) == "0.0"
+
+
+def test_the_default_decimal_context_plays_no_part(monkeypatch):
+    expected = repr(context(9))
+    odd = {"rounding": decimal.ROUND_UP, "Emin": -9, "Emax": 9, "capitals": 0, "clamp": 1}
+    for name, value in odd.items():
+        monkeypatch.setattr(decimal.DefaultContext, name, value)
+    for signals in (decimal.DefaultContext.flags, decimal.DefaultContext.traps):
+        monkeypatch.setitem(signals, decimal.Inexact, True)
+    assert repr(context(9)) == expected
+    assert (context(9).rounding, context(9).clamp) == (decimal.ROUND_HALF_EVEN, 0)

@@ -1,6 +1,7 @@
 """The solvers' parts, one at a time. A fault in most of them would only slow a fit down."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 from problems import close, flat, ordinary
@@ -55,7 +56,7 @@ def test_integers_are_no_longer_than_they_need_be():
 
 def test_reach():
     X, start = [[1], [-3]], at([0.5], [[1], [-3]], offset=[0, 2])
-    assert start.size() == 3.5
+    assert start.size() == 3.5 and start.moved([1]).theta == [1.5]
     assert start.reach(start.moved([4], 0.25)) == 3
     assert at([1], [[1e-9], [0]]).reach(at([2], [[1e-9], [0]])) == 0.5
     for before, after, expected in [
@@ -152,6 +153,31 @@ def test_the_warm_start_is_near_a_ridge_fit_to_every_few_rows(rows, columns, str
         assert warm_start(Standardised(Problem(X, y, l2=1)).frame())[1] is None
 
 
+def test_a_sample_that_cannot_be_fitted_gives_the_plain_start():
+    X, y = ordinary(1, 1200, 1)
+    frame = Standardised(Problem(X, y, weights=9e99)).frame()
+    start, inverse = warm_start(frame)
+    assert (start.frame, start.theta, inverse) == (frame, base_rate(frame), None)
+
+
+def test_an_inverse_from_another_frame_is_not_handed_on():
+    frame = Standardised(Problem(ordinary(1, 1200, 1)[0], [0, 1] * 600)).frame()
+    frame.rows = [(1e6 * a, 1e6 * a + b) for a, b in frame.rows]  # The sample must change frame.
+    assert warm_start(frame)[1] is None
+
+
+def test_a_damped_step_is_never_taken_on_trust_or_for_an_answer():
+    """Every row is saturated, so the first step is damped; it overshoots the narrow valley."""
+    steps = newton(at([0.0], [[1], [1]], offset=[-1000, -1000], weights=[1, 1]))
+    losses = [point.loss() for point in steps]
+    assert losses == sorted(losses, reverse=True) and losses[-1] == close(2 * math.log(2))
+    flat_valley = at(
+        [0.0, 1.0], [[1, 0], [1, 0], [0, 1], [0, 1]], [0, 1, 0, 1], offset=[900, -900, 0, 0]
+    )
+    with pytest.raises(ConvergenceError, match="flat"):
+        last(newton(flat_valley), 100)
+
+
 def test_gradient_descent_chooses_barzilai_and_borweins_step():
     steps = gradient_descent(at([1.0], weights=4), None, None)
     a, b, c = (next(steps) for _ in range(3))
@@ -208,6 +234,45 @@ def test_firth_judges_descent_by_its_own_objective():
         assert [a.descends_to(b, 99) for b in points] == [b.loss() < a.loss() for b in points]
     with pytest.raises(ConvergenceError, match="flat"):
         points[-1].gradient()
+
+
+def test_firth_falls_back_on_slopes_where_losses_are_too_close():
+    X, y = [[-1], [0.5], [1], [2]], [0, 1, 0, 1]
+    (best,) = last(firth._descend(firth_point([0.0], X, y), 1e-15)).theta
+    for gap in (1e-9, -1e-9, 3e-10, -3e-10, 1e-10, -1e-10):
+        far, near = firth_point([best + 2 * gap], X, y), firth_point([best + gap], X, y)
+        assert far.descends_to(near, 0) and not near.descends_to(far, 0)
+
+
+def test_a_firth_descent_runs_twice_and_each_time_from_an_accurate_hessian(monkeypatch):
+    calls, real = [], firth.inverse_hessian
+    monkeypatch.setattr(
+        firth,
+        "inverse_hessian",
+        lambda point, accurate: calls.append(accurate) or real(point, accurate),
+    )
+    steps = list(firth._descend(firth_point([0.0], [[-1], [0.5], [1], [2]], [0, 1, 0, 1]), 1e-6))
+    reaches = [a.reach(b) for a, b in zip(steps, steps[1:])]
+    assert calls == [True, True]
+    assert min(reaches[:-2]) > 1e-6 >= max(reaches[-2:])
+    list(firth._other_starts(steps[-1]))
+    assert calls == [True] * 3
+
+
+def test_a_rough_descent_keeps_its_last_point(monkeypatch):
+    monkeypatch.setattr(firth, "_descend", lambda point, tolerance: iter(range(999)))
+    assert firth._roughly_down(None) == 100
+
+
+def test_firths_search_skips_hopeless_starts_and_trifling_gains(monkeypatch):
+    def point(start, end=None):
+        return SimpleNamespace(theta=[0, 0], loss=lambda: start, end=end and point(end))
+
+    first, others = point(5, 1), [point(19.1, 0.5), point(18.9, 1 - 2e-6), point(2, 1 - 2.5e-6)]
+    monkeypatch.setattr(firth, "_roughly_down", lambda start: start.end)
+    monkeypatch.setattr(firth, "_other_starts", lambda best: others)
+    monkeypatch.setattr(firth, "_descend", lambda start, tolerance: start)
+    assert firth.firth_search(first) is others[1]
 
 
 def steep(seed):
