@@ -70,9 +70,8 @@ def fits():
         truth = oracle.certify(X, y).params
 
         def digits(params, truth=truth):
-            return (
-                f"{-math.log10(max(1e-16, *(abs(a / b - 1) for a, b in zip(params, truth)))):.0f}"
-            )
+            error = max(1e-16, *(abs(a / b - 1) for a, b in zip(params, truth)))
+            return max(0, round(-math.log10(error)))
 
         ours, model = timed(partial(fit, X, y))
         row = [name, f"{ms(ours)}; {digits(model.params)}"]

@@ -2,16 +2,7 @@
 
 import math
 
-from ._compat import (
-    EPSILON,
-    Callable,
-    Matrix,
-    Sequence,
-    Vector,
-    magnitude,
-    multiply,
-    repeated,
-)
+from ._compat import EPSILON, Callable, Matrix, Sequence, Vector, magnitude, multiply, repeated
 from .errors import ConvergenceError
 from .frame import rebased
 from .linalg import add_diagonal, cholesky, gram, inverse_root, outer_square

@@ -51,12 +51,11 @@ class Cone:
         """
         held = [-1] * len(self.edges)
         while self.work > 0:
-            low = (i for i, row in enumerate(rows) if integer_dot(row, self.point) < self.point[-1])
-            for i in low:  # noqa: B007
-                break
+            for i, row in enumerate(rows):  # noqa: B007
+                if integer_dot(row, self.point) < self.point[-1]:
+                    break
             else:
                 return []
-            row = rows[i]
             rates = [integer_dot(row, edge) for edge in self.edges]
             usable = [(held[k], k) for k, r in enumerate(rates) if r > 0 or (r and held[k] < 0)]
             if not usable:

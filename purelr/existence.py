@@ -10,7 +10,7 @@ from .cone import Cone
 from .errors import ConvergenceError, PurelrError, SeparationError
 from .features import listed
 from .frame import Standardised
-from .objective import Point
+from .objective import Point, last
 from .problem import Problem
 from .solvers.newton import newton
 from .solvers.start import warm_start
@@ -116,16 +116,13 @@ def _decide_with_ties(point: Point, step: Vector, tied: Sequence[int]) -> None:
     effects = _by_effect(problem, step)
     for least in (STILL, 0):
         columns = [0] * int(problem.intercept) + [j for effect, j in effects if effect >= least]
-        rows, cone = (
-            list(_exact_rows(problem, columns)),
-            Cone(as_integers([step[j] for j in columns])[0]),
-        )
+        rows = list(_exact_rows(problem, columns))
+        cone = Cone(as_integers([step[j] for j in columns])[0])
         for i in tied if rows else ():
             cone.tie(rows[i])
-        redundant = [columns[k] for k in cone.free]
-        if redundant and _overlap(
-            problem, tied, [j for j in range(len(step)) if j not in redundant]
-        ):
+        redundant = [columns[k] for k in cone.free]  # On the tied rows, the others span these.
+        others = [j for j in range(len(step)) if j not in redundant]
+        if redundant and _overlap(problem, tied, others):
             return _raise_if_separated(point, columns, rows, cone)
 
 
@@ -136,10 +133,10 @@ def _overlap(problem: Problem, rows: Sequence[int], columns: Sequence[int]) -> b
     signs = _signs(problem)
     try:
         part = Problem(X, [(signs[i] + 1) / 2 for i in rows], intercept=intercept)
-        start, inverse = warm_start(Standardised(part).frame())
-        return all(count < 40 for count, _ in enumerate(newton(start, inverse)))
+        last(newton(*warm_start(Standardised(part).frame())), 40)
     except PurelrError:
         return False
+    return True
 
 
 def _raise_if_separated(

@@ -56,13 +56,10 @@ def fit(
     if max_iter is None:
         max_iter = 10_000 if solver == "gd" or l1 else 1000
     max_iter = read_count(max_iter, "max_iter", 0)
+    if learning_rate is not None:
+        learning_rate = read_number(learning_rate, "learning_rate", 1 / LARGE, LARGE)
     if solver == "gd":
-        rate = (
-            None
-            if learning_rate is None
-            else read_number(learning_rate, "learning_rate", 1 / LARGE, LARGE)
-        )
-        iterates = _gd_iterates(problem, rate, max_iter if on_step else 0)
+        iterates = _gd_iterates(problem, learning_rate, max_iter if on_step else 0)
     else:
         iterates = _firth_iterates(problem) if firth else newton_iterates(problem)
     if on_step:
@@ -124,15 +121,14 @@ def _gd_iterates(problem: Problem, rate: "float | None", shown: int) -> Iterator
     """Newton gives the verdict and the stopping point. The steps are gradient descent's own."""
     if rate:
         start = Point(raw_frame(problem), [0.0] * len(problem.names))
+    else:
+        frame = Standardised(problem).frame()
+        start = Point(frame, base_rate(frame))
     try:
         optimum = last(newton_iterates(problem))
     except PurelrError:
         if rate:  # Someone comparing iterates still gets them, though they lead nowhere.
-            yield from (
-                point for _, point in zip(range(shown + 1), gradient_descent(start, None, rate))
-            )
+            for _, point in zip(range(shown + 1), gradient_descent(start, None, rate)):
+                yield point
         raise
-    if not rate:
-        frame = Standardised(problem).frame()
-        start = Point(frame, base_rate(frame))
     yield from gradient_descent(start, optimum, rate)

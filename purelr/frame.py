@@ -120,9 +120,8 @@ class Standardised:
         """Where these parameters lie in `frame(free)`."""
         theta = [params[j] / self.scales[j] for j in free]
         if self.problem.intercept:
-            theta[0] += (self.shift + sum(params[j] * self.centres[j] for j in free)) / self.scales[
-                0
-            ]
+            moved = self.shift + sum(params[j] * self.centres[j] for j in free)
+            theta[0] += moved / self.scales[0]
         return theta
 
 
@@ -148,7 +147,7 @@ def rebased(frame: Frame, origin: Vector, basis: Matrix) -> Frame:
         if length <= noise and not problem.l2:
             raise collinear(problem, [x * (t > 64 * noise) for x, t in zip(direction, terms)])
         slopes = magnitude(direction[int(problem.intercept) :])
-        scale = _scale(problem, 0, length / math.sqrt(count), slopes)
+        scale = _scale(problem, terms.index(max(terms)), length / math.sqrt(count), slopes)
         directions.append(scaled(direction, scale))
         columns.append(vector(scaled(column, scale)))
     return Frame(problem, origin, directions, columns, results[-1], frame.signs, frame.whole)
@@ -159,8 +158,8 @@ def pinned(frame: Frame, fixed: Sequence[int], origin: Vector, offset: Vector) -
     basis, columns = list(frame.basis), list(frame.columns)
     for j in fixed:
         sizes = [abs(direction[j]) for direction in basis]
-        k = sizes.index(max(sizes))
-        pivot, pivot_column = basis.pop(k), columns.pop(k)
+        largest = sizes.index(max(sizes))
+        pivot, pivot_column = basis.pop(largest), columns.pop(largest)
         for k, direction in enumerate(basis):
             if direction[j]:
                 columns[k] = vector(add_scaled(columns[k], -direction[j] / pivot[j], pivot_column))
@@ -170,11 +169,10 @@ def pinned(frame: Frame, fixed: Sequence[int], origin: Vector, offset: Vector) -
 
 
 def _scale(problem: Problem, j: int, spread: float, slopes: float) -> float:
-    """The power of two that brings a column near 1, counting the ridge as one more row."""
+    """The power of two that brings column j near 1. The ridge on its `slopes` is one more row."""
     if problem.l2:
-        spread = magnitude(
-            [spread, slopes * math.sqrt(problem.l2) / math.sqrt(sum(problem.weights))]
-        )
+        ridge = slopes * math.sqrt(problem.l2) / math.sqrt(sum(problem.weights))
+        spread = magnitude([spread, ridge])
     if 0 < spread < 1 / LARGE:
         raise InputError(f"{problem.names[j]} varies by less than {1 / LARGE:g}: rescale it")
     return math.ldexp(1.0, -math.frexp(spread * 0.7)[1])

@@ -2,14 +2,7 @@
 
 import math
 
-from ._compat import (
-    Iterator,
-    Matrix,
-    Vector,
-    log1p,
-    magnitude,
-    vector,
-)
+from ._compat import Iterator, Matrix, Vector, log1p, magnitude, vector
 from .conditioning import ACCURATE, conditioned, too_flat
 from .errors import InputError
 from .frame import Standardised

@@ -9,11 +9,7 @@ A row of weight w and positive share y has w·y successes and w·(1 - y) failure
 
 from math import exp, inf, log
 
-from ._compat import (
-    Vector,
-    log1p,
-    vector,
-)
+from ._compat import Vector, log1p, vector
 from .inputs import read_number
 
 

@@ -19,11 +19,7 @@ class Metrics:
     """Figures for labels `y` and linear predictors `z`. A row of weight w counts w times."""
 
     def __init__(
-        self,
-        y: Iterable[Any],
-        z: Iterable[float],
-        weights: PerRow = None,
-        positive: Any = None,
+        self, y: Iterable[Any], z: Iterable[float], weights: PerRow = None, positive: Any = None
     ):
         self._z = read_vector(z, "z")
         if not self._z:

@@ -119,11 +119,7 @@ class Model:
         return [z / length for z in self.decision_function(X, offset)]
 
     def evaluate(
-        self,
-        X: Iterable[Any],
-        y: Iterable[Any],
-        weights: PerRow = None,
-        offset: PerRow = None,
+        self, X: Iterable[Any], y: Iterable[Any], weights: PerRow = None, offset: PerRow = None
     ) -> Metrics:
         numeric, labels = self.classes in ([0, 1], [1, 0]), list(iterate(y, "y"))
         shares = list(read_numbers(labels, "y")) if numeric else []  # These may be proportions.

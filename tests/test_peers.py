@@ -1,6 +1,6 @@
 """Real runs of other tools: the table of options in docs/oracle.md, and the adapter.
 
-Each test is skipped where its tool is absent, except in CI.
+Each test is skipped where its tool is absent, unless PURELR_PEERS is set.
 """
 
 import importlib
@@ -16,6 +16,7 @@ from problems import ROOT, close, ordinary
 from purelr import fit, oracle
 from purelr.estimator import LogisticRegression
 
+REQUIRED = bool(os.environ.get("PURELR_PEERS"))
 pytestmark = pytest.mark.filterwarnings("ignore")
 RAW, Y = ordinary(1, 120)
 X, WEIGHTS = [[3 * a + 2, b / 2, c - 1] for a, b, c in RAW], [1, 3, 2] * 40
@@ -24,11 +25,11 @@ S, R = L1 + L2, L1 / (L1 + L2)
 
 
 def peer(name):
-    return importlib.import_module(name) if os.environ.get("CI") else pytest.importorskip(name)
+    return importlib.import_module(name) if REQUIRED else pytest.importorskip(name)
 
 
 def program(name):
-    if not shutil.which(name) and not os.environ.get("CI"):
+    if not shutil.which(name) and not REQUIRED:
         pytest.skip(f"{name} is not installed")
     return name
 
@@ -40,7 +41,7 @@ def scikit_learn(weights=None, **options):
 
 def glmnet(options):
     code = f"""
-        if (!requireNamespace("glmnet")) quit(status = 9)
+        if (!(requireNamespace("glmnet") && requireNamespace("jsonlite"))) quit(status = 9)
         d <- jsonlite::fromJSON(file("stdin"))
         f <- glmnet::glmnet(d$X, d$y, family = "binomial", weights = d$w, {options})
         cat(format(as.numeric(coef(f)), digits = 17))"""
@@ -48,7 +49,7 @@ def glmnet(options):
     result = subprocess.run(
         [program("Rscript"), "-e", code], input=given, capture_output=True, text=True
     )
-    if result.returncode == 9 and not os.environ.get("CI"):
+    if result.returncode == 9 and not REQUIRED:
         pytest.skip("glmnet is not installed")
     return list(map(float, result.stdout.split()))
 
@@ -109,6 +110,8 @@ def test_statsmodels_without_a_constant_is_diagnosed():
     "name", ["with_sklearn.py", "with_statsmodels.py", "with_purelr.py", "glm.R", "newton.js"]
 )
 def test_the_conformance_adapters(name):
+    if name == "glm.R":
+        glmnet("lambda = 1")  # Skips where R lacks its packages.
     if name[5:-3] in ("sklearn", "statsmodels"):
         peer(name[5:-3])
     runner = {"py": sys.executable, "R": "Rscript", "js": "node"}[name.split(".")[1]]

@@ -88,10 +88,8 @@ def _excess_gradients(standard: Standardised, point: Point) -> list[tuple[float,
     residuals = point.residuals()
     unit, result = 16 * EPSILON * magnitude(residuals), []
     for j in point.problem.slopes:
-        pull, noise = (
-            long_sumprod(standard.columns[j], residuals),
-            unit * magnitude(standard.columns[j]),
-        )
+        column = standard.columns[j]
+        pull, noise = long_sumprod(column, residuals), unit * magnitude(column)
         excess = abs(pull) - point.problem.l1 * standard.scales[j]
         result.append((excess / noise if noise else -2.0, j, -math.copysign(1, pull)))
     return result

@@ -2,12 +2,7 @@
 
 import math
 
-from .._compat import (
-    SMALL_HEAP,
-    Any,
-    Matrix,
-    Sequence,
-)
+from .._compat import SMALL_HEAP, Any, Matrix, Sequence
 from ..conditioning import inverse_hessian
 from ..errors import PurelrError
 from ..frame import Frame, raw_frame
