@@ -343,7 +343,7 @@ def test_firth_follows_heavy_weights_far_out(seed):
 
 def test_firth_says_when_it_cannot_start():
     with pytest.raises(ConvergenceError, match="flat"):
-        fit(nasty(3)["X"], nasty(3)["y"], offset=nasty(3)["offset"], firth=True)
+        fit([[], []], [1, 0], offset=[1e6, -1e6], firth=True)
 
 
 @pytest.mark.parametrize(

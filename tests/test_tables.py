@@ -93,9 +93,9 @@ def test_accents_and_encodings(encoding, run, save, tmp_path):
     assert run("fit", path, "--target", "GRÖSSE", "--encoding", encoding, "--save", model)[0] == 0
     assert json.loads(model.read_text())["params"] == close(ESTIMATES)
     decomposed = save(unicodedata.normalize("NFD", text), "other.csv")
-    assert probabilities(run("predict", model, decomposed)[1]) == probabilities(
-        run("predict", MODEL, PENGUINS)[1]
-    )
+    expected = probabilities(run("predict", model, path, "--encoding", encoding)[1])
+    assert probabilities(run("predict", model, decomposed)[1]) == expected
+    assert float(expected[0]) == close(0.6518604866330057)
     for command in (["fit", path, "--target", "year"], ["predict", model, path]) * (
         encoding != "utf-8"
     ):
