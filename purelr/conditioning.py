@@ -22,26 +22,28 @@ def conditioned(
     Taking R's columns as the basis turns H into the identity, even if R is rough. Dependent
     columns show as a direction in which nothing is left. R is None if H is singular otherwise.
     """
-    found = point
-    for _ in range(4):
+    found, was_rough = point, False
+    for _ in range(5):
         matrix = hessian(found)
         diagonal = [row[j] for j, row in enumerate(matrix)]
-        shift = scaled(diagonal, 64 * len(matrix) * EPSILON)
         lower = cholesky(matrix)
-        if lower is None:
-            lower, limit = cholesky(add_diagonal(matrix, shift)), ACCURATE
+        rough = lower is None  # Then a shifted factor points the way, and another must follow it.
+        if rough:
+            lower = cholesky(add_diagonal(matrix, scaled(diagonal, 64 * len(matrix) * EPSILON)))
         if lower is None:
             break
         root = inverse_root(lower)
-        if all(math.sqrt(h) * magnitude(row) <= math.sqrt(limit) for h, row in zip(diagonal, root)):
+        worst = max([math.sqrt(h) * magnitude(row) for h, row in zip(diagonal, root)], default=0)
+        if worst <= math.sqrt(limit) and not (rough or was_rough):
             return found, root
         steps = [scaled(column, 1 / column[j]) for j, column in enumerate(transposed(root))]
-        found, limit = _restarted(found, [found.frame.displacement(s) for s in steps]), ACCURATE
+        found = _restarted(found, [found.frame.displacement(step) for step in steps], rough)
+        limit, was_rough = ACCURATE, rough
     return point, None
 
 
-def _restarted(point: Point, basis: Matrix) -> Point:
-    return type(point)(rebased(point.frame, point.params(), basis), [0.0] * len(basis))
+def _restarted(point: Point, basis: Matrix, rough: bool = False) -> Point:
+    return type(point)(rebased(point.frame, point.params(), basis, rough), [0.0] * len(basis))
 
 
 def require_full_rank(point: Point) -> Point:

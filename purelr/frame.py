@@ -125,10 +125,11 @@ class Standardised:
         return theta
 
 
-def rebased(frame: Frame, origin: Vector, basis: Matrix) -> Frame:
+def rebased(frame: Frame, origin: Vector, basis: Matrix, rough: bool = False) -> Frame:
     """The frame with this origin and basis, each entry computed in integers and rounded once.
 
-    So however much cancels in X·basis, no digit of the data is lost.
+    So however much cancels in X·basis, no digit of the data is lost. Dependent columns raise,
+    unless a ridge outweighs the rounding of what is left; a `rough` basis cannot yet show that.
     """
     problem, count = frame.problem, len(frame.offset)
     used = [j for j, value in enumerate(origin) if value or any(d[j] for d in basis)]
@@ -144,9 +145,11 @@ def rebased(frame: Frame, origin: Vector, basis: Matrix) -> Frame:
     for direction, column in zip(basis, results):
         terms = [abs(term) for term in multiply(direction, lengths)]
         length, noise = magnitude(column), DEPENDENT * sum(terms)
-        if length <= noise and not problem.l2:
-            raise collinear(problem, [x * (t > 64 * noise) for x, t in zip(direction, terms)])
         slopes = magnitude(direction[int(problem.intercept) :])
+        ridge = slopes * math.sqrt(problem.l2 / max(problem.weights))
+        rounding = math.sqrt(length + EPSILON * noise) * math.sqrt(sum(terms)) * EPSILON**0.2
+        if length <= noise and (not problem.l2 or (ridge <= rounding and not rough)):
+            raise collinear(problem, [x * (t > 64 * noise) for x, t in zip(direction, terms)])
         scale = _scale(problem, terms.index(max(terms)), length / math.sqrt(count), slopes)
         directions.append(scaled(direction, scale))
         columns.append(vector(scaled(column, scale)))
@@ -185,9 +188,10 @@ def collinear(problem: Problem, direction: Vector) -> CollinearityError:
         cause = f"{names[0]} is {'constant' if len(involved) > 1 else 'always 0'}"
     else:
         cause = f"{listed([problem.names[j] for j in involved])} are linearly dependent"
+    remedy = "raise l2, which is too faint to count" if problem.l2 else "set l2 above 0"
     return CollinearityError(
         f"{cause}, exactly or to within rounding, so the optimum is not unique. "
-        f"Drop {'it' if len(names) == 1 else 'one of these columns'}, or set l2 above 0.",
+        f"Drop {'it' if len(names) == 1 else 'one of these columns'}, or {remedy}.",
         names,
         direction,
     )

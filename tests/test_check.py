@@ -123,5 +123,9 @@ def test_assert_close():
         AssertionError, match=r"x1 has 5.0 correct digits, where 9 .* stopped early"
     ):
         oracle.assert_close([*BEST[:2], BEST[2] * 1.00001, BEST[3]], X, Y)
+    slopes = fit(X, Y, intercept=False).params
+    oracle.assert_close([0, *slopes], X, Y, intercept=False)
+    with pytest.raises(AssertionError, match="the extra intercept has 0.0"):
+        oracle.assert_close([5, *slopes], X, Y, intercept=False)
     with pytest.raises(InputError, match="params has length 2, where 4"):
         oracle.assert_close(BEST[:2], X, Y)

@@ -235,7 +235,7 @@ def test_l1_max_is_the_smallest_penalty_that_zeroes_every_slope(seed, intercept)
     X = [[a, 2000 + b, 7] if intercept else [a, b, c] for a, b, c in X]
     options = {"weights": [1, 2] * 40, "offset": [0.5, 0] * 40, "intercept": intercept}
     top = l1_max(X, y, **options)
-    assert fit(X, y, l1=top, **options).coef == [0, 0, 0]
+    assert fit(X, y, l1=top, **options).coef == fit(X, y, l1=top, l2=1, **options).coef == [0, 0, 0]
     assert fit(X, y, l1=top * (1 - 1e-10), **options).coef.count(0) == 2
 
 
@@ -300,6 +300,34 @@ def test_an_l1_tie_leaves_no_speck(rows, y, l1, unit):
 def test_l1_finds_a_free_direction_among_several_ties(rows, y, l1):
     with pytest.raises(CollinearityError):
         fit([list(map(int, row)) for row in rows.split()], list(map(int, y)), l1=l1)
+
+
+@pytest.mark.parametrize("l1", [0, 0.1])
+@pytest.mark.parametrize("l2", [1e-8, 1e-14, 1e-20, 1e-25, 1e-30, 1e-40, 1e-60])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda a, b, c: [a, b, a, c],
+        lambda a, b, c: [a > 0, a <= 0, b],
+        lambda a, b, c: [3 * a, b, a],
+    ],
+)
+def test_a_faint_ridge_on_dependent_columns_is_accurate_or_refused(columns, l2, l1):
+    X, y = ordinary(3, 30)
+    X = [columns(*x) for x in X]
+    try:
+        model = fit(X, y, l1=l1, l2=l2)
+    except CollinearityError as error:
+        assert l2 < 1e-20 and "raise l2" in str(error)
+    else:
+        assert oracle.check(model.params, X, y, l1=l1, l2=l2).digits >= 9
+
+
+def test_a_ridge_shares_out_a_total_of_money():
+    X, y = ordinary(3, 30)
+    X = [[round(1e9 * (5 + a)), round(1e9 * (5 + b))] for a, b, _ in X]
+    X = [[a, b, a + b] for a, b in X]
+    assert oracle.check(fit(X, y, l2=1).params, X, y, l2=1).digits >= 13
 
 
 def test_l1_keeps_a_faint_slope_that_is_real():

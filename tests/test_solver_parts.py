@@ -288,7 +288,7 @@ WORK = {
     "steep": (steep(1), {}, (14, 6)),
     "ridge": (steep(2), {"l2": 1e-6}, (14, 6)),
     "offset": (ordinary(4, 60, 2), {"offset": [30, -30, 0] * 20}, (13, 5)),
-    "saturated": (([[0], [1]] * 30, ordinary(5, 60)[1]), {"offset": [900, -900] * 30}, (84, 24)),
+    "saturated": (([[0], [1]] * 30, ordinary(5, 60)[1]), {"offset": [900, -900] * 30}, (84, 27)),
     "lasso": (ordinary(6, 200, 30), {"l1": 1}, (21, 7)),
     "wide lasso": (ordinary(7, 20, 40), {"l1": 0.3}, (72, 21)),
 }

@@ -13,6 +13,7 @@ from .output import note
 FLAGS = {  # The library's words for its options, and ours.
     "firth=True": "--firth",
     "l2 above 0": "--l2 above 0",
+    "raise l2": "raise --l2",
     "raise max_iter": "raise --max-iter",
     "learning_rate": "--learning-rate",
     "solver='gd'": "--solver gd",

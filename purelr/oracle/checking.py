@@ -51,13 +51,15 @@ def check(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) ->
     proof = prove(problem, data)
     digits = correct_digits(answer, [(low + high) / 2 for low, high in proof.bounds], data.peaks)
     worst, witness = min(digits, default=16.0), proof.certificate["witness"]
+    if len(given) > len(answer):  # An intercept that was not asked for should be 0.
+        worst = min(worst, *correct_digits(given[:1], [Fraction(0)], [Fraction(1)]))
 
     def objective(values: Iterable[Any]) -> Fraction:
         exact = [Fraction(value) for value in values]
         return penalty(data, exact) - Evaluation(data, exact, witness["precision"]).loglik()
 
     excess = max(0.0, nearest(objective(answer) - objective(witness["centre"])))
-    diagnosis = None if worst >= RIGHT and answer is given else diagnose(given, problem)
+    diagnosis = None if worst >= RIGHT else diagnose(given, problem)
     return Report(worst, digits, excess, diagnosis, proof)
 
 
@@ -68,7 +70,8 @@ def assert_close(
     __tracebackhide__ = True
     report = check(params, X, y, **options)
     if not report.digits >= digits:
-        name = report.proof.names[report.digits_by_parameter.index(report.digits)]
+        names = dict(zip(report.digits_by_parameter, report.proof.names))
+        name = names.get(report.digits, "the extra intercept")
         raise AssertionError(
             f"{name} has {report.digits:.1f} correct digits, where {digits} are needed: "
             f"{report.diagnosis or 'the rest is rounding'}. The optimum is {report.proof.params}"

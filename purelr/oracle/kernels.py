@@ -18,7 +18,7 @@ from .proof import Rows, plain, read_problem
 from .verifier import MAX_PRECISION, Data, context, decays, dot
 
 Small = Callable[[int, int], int]  # From e to f(|z|), both times 10**precision, to within 5.
-FAR = 4800  # exp(-FAR) times three floats is below the spacing of products of four.
+FAR = 4800  # exp(-FAR) times a weight and two inputs is below the spacing of the exact part.
 
 
 def _tail(e: int, precision: int) -> int:

@@ -14,6 +14,7 @@ from ..errors import CollinearityError
 from ..frame import Standardised
 from ..objective import Point
 from ..vector import add_scaled, as_integers, scaled
+from .line_search import NEGLIGIBLE
 from .newton import newton
 from .start import base_rate
 
@@ -39,12 +40,20 @@ def lasso(standard: Standardised) -> Iterator[Point]:
                 params = target
                 yield point
         except CollinearityError as error:  # z is constant on this line, so follow the penalty.
+            if problem.l2 and abs(sumprod(error.direction, signs)) <= NEGLIGIBLE * magnitude(
+                error.direction
+            ):
+                raise
             step = scaled(error.direction, -math.copysign(1, sumprod(error.direction, signs)))
         if step:
             params, signs = _to_first_zero(params, step, signs)
         else:
             excess = [item for item in _excess_gradients(standard, point) if not signs[item[1]]]
-            entering = sorted([item for item in excess if item[0] > 1], reverse=True)
+            # A ridge too faint to show in the gradient still shares out a tie, so try those too.
+            entering = [
+                x for x in excess if x[0] > (-1 if problem.l2 and x[1] not in doubted else 1)
+            ]
+            entering.sort(reverse=True)
             least = 64 * EPSILON * point.size()
             faint = [j for j in problem.slopes if 0 < abs(params[j]) < least * standard.scales[j]]
             faint = [j for j in faint if j not in doubted and not entering]
