@@ -2,7 +2,7 @@
 
 import math
 
-from ._compat import EPSILON, Callable, Matrix, Sequence, Vector, magnitude, multiply, repeated
+from ._compat import EPSILON, Matrix, Sequence, Vector, magnitude, multiply, repeated
 from .errors import ConvergenceError
 from .frame import rebased
 from .linalg import add_diagonal, cholesky, gram, inverse_root, outer_square
@@ -15,16 +15,19 @@ USABLE = EPSILON**-0.6  # For a step towards one.
 
 
 def conditioned(
-    point: Point, limit: float = ACCURATE, hessian: Callable[[Point], Matrix] = Point.hessian
+    point: Point, limit: float = ACCURATE, of_data: bool = False
 ) -> "tuple[Point, Matrix | None]":
     """The same point in a frame where H is well conditioned, and R with R·Rᵀ = H⁻¹ there.
 
     Taking R's columns as the basis turns H into the identity, even if R is rough. Dependent
     columns show as a direction in which nothing is left. R is None if H is singular otherwise.
+    With `of_data`, H is plain XᵀX: no weights, curvatures or ridge.
     """
     found, was_rough = point, False
     for _ in range(5):
-        matrix = hessian(found)
+        matrix = (
+            gram(found.frame.columns, repeated(1.0, len(point.z))) if of_data else found.hessian()
+        )
         diagonal = [row[j] for j, row in enumerate(matrix)]
         lower = cholesky(matrix)
         rough = lower is None  # Then a shifted factor points the way, and another must follow it.
@@ -37,19 +40,20 @@ def conditioned(
         if worst <= math.sqrt(limit) and not (rough or was_rough):
             return found, root
         steps = [scaled(column, 1 / column[j]) for j, column in enumerate(transposed(root))]
-        found = _restarted(found, [found.frame.displacement(step) for step in steps], rough)
+        l2 = 0.0 if of_data else point.problem.l2
+        basis = [found.frame.displacement(step) for step in steps]
+        found = _restarted(found, basis, math.inf if rough and l2 else l2)
         limit, was_rough = ACCURATE, rough
     return point, None
 
 
-def _restarted(point: Point, basis: Matrix, rough: bool = False) -> Point:
-    return type(point)(rebased(point.frame, point.params(), basis, rough), [0.0] * len(basis))
+def _restarted(point: Point, basis: Matrix, l2: float) -> Point:
+    return type(point)(rebased(point.frame, point.params(), basis, l2), [0.0] * len(basis))
 
 
 def require_full_rank(point: Point) -> Point:
-    """Raise CollinearityError if the columns are dependent, whatever the weights and z."""
-    ones = repeated(1.0, len(point.z))
-    return conditioned(point, hessian=lambda at: gram(at.frame.columns, ones))[0]
+    """Raise CollinearityError if the columns are dependent, whatever the weights, z and ridge."""
+    return conditioned(point, of_data=True)[0]
 
 
 def inverse_hessian(point: Point, accurate: bool) -> tuple[Point, Matrix, bool]:
@@ -58,7 +62,7 @@ def inverse_hessian(point: Point, accurate: bool) -> tuple[Point, Matrix, bool]:
     Where rows are so saturated that H is singular, it is damped until it gives a bounded step.
     """
     if accurate and magnitude(point.theta) > ACCURATE / 4:  # So large a θ cancels digits of z.
-        point = _restarted(point, point.frame.basis)
+        point = _restarted(point, point.frame.basis, point.problem.l2)
     point, root = conditioned(point, ACCURATE if accurate else USABLE)
     if root is not None:
         return point, outer_square(root), False

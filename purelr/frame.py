@@ -125,11 +125,11 @@ class Standardised:
         return theta
 
 
-def rebased(frame: Frame, origin: Vector, basis: Matrix, rough: bool = False) -> Frame:
+def rebased(frame: Frame, origin: Vector, basis: Matrix, l2: float = 0.0) -> Frame:
     """The frame with this origin and basis, each entry computed in integers and rounded once.
 
     So however much cancels in X·basis, no digit of the data is lost. Dependent columns raise,
-    unless a ridge outweighs the rounding of what is left; a `rough` basis cannot yet show that.
+    unless a ridge of `l2` outweighs the rounding of what is left.
     """
     problem, count = frame.problem, len(frame.offset)
     used = [j for j, value in enumerate(origin) if value or any(d[j] for d in basis)]
@@ -146,9 +146,9 @@ def rebased(frame: Frame, origin: Vector, basis: Matrix, rough: bool = False) ->
         terms = [abs(term) for term in multiply(direction, lengths)]
         length, noise = magnitude(column), DEPENDENT * sum(terms)
         slopes = magnitude(direction[int(problem.intercept) :])
-        ridge = slopes * math.sqrt(problem.l2 / max(problem.weights))
+        ridge = slopes and slopes * math.sqrt(l2 / max(problem.weights))
         rounding = math.sqrt(length + EPSILON * noise) * math.sqrt(sum(terms)) * EPSILON**0.2
-        if length <= noise and (not problem.l2 or (ridge <= rounding and not rough)):
+        if length <= noise and ridge <= rounding:
             raise collinear(problem, [x * (t > 64 * noise) for x, t in zip(direction, terms)])
         scale = _scale(problem, terms.index(max(terms)), length / math.sqrt(count), slopes)
         directions.append(scaled(direction, scale))

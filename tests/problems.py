@@ -68,6 +68,22 @@ def nasty(seed):
     return problem
 
 
+def nastier(seed):
+    """With penalties and weights down at rounding level, and a column that is nearly a copy."""
+    problem, rng = nasty(seed), random.Random(seed)
+    unit = max(problem.get("weights", [1]))
+    if rng.random() < 0.7:
+        problem["l2"] = unit * 10 ** rng.uniform(-32, 8)
+    if rng.random() < 0.3:
+        problem["l1"] = unit * 10 ** rng.uniform(-14, 1)
+    if rng.random() < 0.5:
+        k, gap = rng.choice([1, 1, 3, -0.1]), rng.choice([0, 0, 1e-15, 1e-13, 1e-10])
+        problem["X"] = [[*x, k * x[0] * (1 + gap * rng.gauss(0, 1))] for x in problem["X"]]
+    if rng.random() < 0.2:
+        problem["weights"] = [unit * 10 ** rng.uniform(-25, 0) for _ in problem["y"]]
+    return problem
+
+
 def close(expected, rel=1e-12, abs=0):
     """`pytest.approx`, without its absolute tolerance, which would hide errors in small values."""
     return pytest.approx(expected, rel=rel, abs=abs)

@@ -6,7 +6,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from problems import arguments, close, nasty, ordinary, stored
+from problems import arguments, close, nastier, nasty, ordinary, stored
 
 import purelr
 from purelr import (
@@ -321,6 +321,17 @@ def test_a_faint_ridge_on_dependent_columns_is_accurate_or_refused(columns, l2, 
         assert l2 < 1e-20 and "raise l2" in str(error)
     else:
         assert oracle.check(model.params, X, y, l1=l1, l2=l2).digits >= 9
+
+
+@pytest.mark.parametrize("seed", [94, 570, 724, 934, 956, 977, 1020, 1064, 1170, 1174, 1445, 1990])
+def test_l1_never_returns_zeros_that_rounding_chose(seed):
+    problem = nastier(seed)
+    try:
+        params = fit(**problem).params
+    except (CollinearityError, ConvergenceError) as error:
+        assert "rounding" in str(error)
+    else:
+        assert oracle.check(params, **problem).digits >= 9
 
 
 def test_a_ridge_shares_out_a_total_of_money():

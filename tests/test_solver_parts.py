@@ -206,7 +206,7 @@ def test_an_l1_step_stops_at_the_first_zero():
 def test_l1_excess_is_in_units_of_rounding():
     standard = Standardised(Problem([[1, 0, -1], [-1, 0, 1]], [1, 0], l1=1 - 2**-45))
     excess = lasso._excess_gradients(standard, Point(standard.frame([0]), [0.0]))
-    assert excess == [(close(8), 1, 1), (-2, 2, -1), (close(8), 3, -1)]
+    assert excess == [(close(8), 1, 1), (-math.inf, 2, -1), (close(8), 3, -1)]
 
 
 def firth_point(theta, X, y):
@@ -289,8 +289,8 @@ WORK = {
     "ridge": (steep(2), {"l2": 1e-6}, (14, 6)),
     "offset": (ordinary(4, 60, 2), {"offset": [30, -30, 0] * 20}, (13, 5)),
     "saturated": (([[0], [1]] * 30, ordinary(5, 60)[1]), {"offset": [900, -900] * 30}, (84, 27)),
-    "lasso": (ordinary(6, 200, 30), {"l1": 1}, (21, 7)),
-    "wide lasso": (ordinary(7, 20, 40), {"l1": 0.3}, (72, 21)),
+    "lasso": (ordinary(6, 200, 30), {"l1": 1}, (22, 7)),
+    "wide lasso": (ordinary(7, 20, 40), {"l1": 0.3}, (73, 21)),
 }
 
 

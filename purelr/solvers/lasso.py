@@ -8,13 +8,12 @@ none does either, the optimality conditions hold.
 import math
 
 from .._compat import EPSILON, Iterator, Vector, long_sumprod, magnitude, sumprod
-from ..conditioning import require_full_rank
+from ..conditioning import ACCURATE, require_full_rank, too_flat
 from ..cone import Cone
 from ..errors import CollinearityError
 from ..frame import Standardised
 from ..objective import Point
 from ..vector import add_scaled, as_integers, scaled
-from .line_search import NEGLIGIBLE
 from .newton import newton
 from .start import base_rate
 
@@ -25,6 +24,7 @@ def lasso(standard: Standardised) -> Iterator[Point]:
     frame = standard.frame(range(int(problem.intercept)))
     point, signs = Point(frame, base_rate(frame)), [0.0] * len(problem.names)
     seen: set[tuple[float, ...]] = set()
+    tried: set[int] = set()
     doubted: set[int] = set()
     yield point
     while True:
@@ -40,19 +40,13 @@ def lasso(standard: Standardised) -> Iterator[Point]:
                 params = target
                 yield point
         except CollinearityError as error:  # z is constant on this line, so follow the penalty.
-            if problem.l2 and abs(sumprod(error.direction, signs)) <= NEGLIGIBLE * magnitude(
-                error.direction
-            ):
-                raise
             step = scaled(error.direction, -math.copysign(1, sumprod(error.direction, signs)))
         if step:
             params, signs = _to_first_zero(params, step, signs)
         else:
-            excess = [item for item in _excess_gradients(standard, point) if not signs[item[1]]]
-            # A ridge too faint to show in the gradient still shares out a tie, so try those too.
-            entering = [
-                x for x in excess if x[0] > (-1 if problem.l2 and x[1] not in doubted else 1)
-            ]
+            excess = _excess_gradients(standard, point)
+            # Each tie is tried once too: if its column nearly depends on others, it may go far.
+            entering = [x for x in excess if x[0] > (1 if x[1] in tried else -1)]
             entering.sort(reverse=True)
             least = 64 * EPSILON * point.size()
             faint = [j for j in problem.slopes if 0 < abs(params[j]) < least * standard.scales[j]]
@@ -61,15 +55,22 @@ def lasso(standard: Standardised) -> Iterator[Point]:
                 break  # Only rounding can lead back to the same signs.
             seen.add(tuple(signs))
             active = len(point.theta)
-            for _, j, sign in entering[: max(1, min(active + 20, (len(point.z) - active) // 4))]:
+            for e, j, sign in entering[: max(1, min(active + 20, (len(point.z) - active) // 4))]:
                 signs[j] = sign
+                if e <= 1:
+                    tried.add(j)
             for j in faint:  # A tie leaves a speck. If it is real, it enters again.
                 signs[j] = params[j] = 0.0
                 doubted.add(j)
+                tried.add(j)
                 seen.clear()
         point = _restart(standard, params, signs)
-    if not problem.l2:
-        _require_unique(standard, params, signs, {j: sign for e, j, sign in excess if e > -1})
+    tied = {j: sign for e, j, sign in excess if e > -1}
+    _require_unique(standard, params, signs, tied)
+    noise = 16 * EPSILON * magnitude(point.residuals())
+    lost = [problem.l1 * standard.scales[j] < noise * magnitude(standard.columns[j]) for j in tied]
+    if any(lost) or any(e > ACCURATE for e, _, _ in excess):  # Rounding chose these zeros.
+        raise too_flat(point)
 
 
 def _require_unique(
@@ -93,15 +94,19 @@ def _require_unique(
 
 
 def _excess_gradients(standard: Standardised, point: Point) -> list[tuple[float, int, float]]:
-    """For each slope: |gradient| - l1 in units of its rounding error, j, and the downhill sign."""
-    residuals = point.residuals()
+    """For each zero slope: |gradient| - l1 in units of its error, j, and the downhill sign.
+
+    The other slopes should have an excess of 0, so theirs shows how large the error really is.
+    """
+    problem, params, residuals = point.problem, point.params(), point.residuals()
     unit, result = 16 * EPSILON * magnitude(residuals), []
-    for j in point.problem.slopes:
-        column = standard.columns[j]
-        pull, noise = long_sumprod(column, residuals), unit * magnitude(column)
-        excess = abs(pull) - point.problem.l1 * standard.scales[j]
-        result.append((excess / noise if noise else -2.0, j, -math.copysign(1, pull)))
-    return result
+    for j in problem.slopes:
+        column, scale = standard.columns[j], standard.scales[j]
+        pull = long_sumprod(column, residuals) + problem.l2 * params[j] * scale
+        excess, noise = abs(pull) - problem.l1 * scale, unit * magnitude(column)
+        result.append((excess / noise if noise else -math.inf, j, -math.copysign(1, pull)))
+    error = max([1.0] + [4 * abs(e) for e, j, _ in result if params[j] and math.isfinite(e)])
+    return [(e / error, j, sign) for e, j, sign in result if not params[j]]
 
 
 def _to_first_zero(params: Vector, step: Vector, signs: Vector) -> tuple[list[float], list[float]]:
