@@ -134,7 +134,7 @@ else:
         return total
 
     def long_sumprod(a: Vector, b: Vector) -> float:
-        """For sums over the rows, where a plain running total loses digits on sorted data."""
+        """For sums in which a plain running total loses digits, as over rows sorted by label."""
         try:
             return fsum(map(mul, a, b))
         except (OverflowError, ValueError):
@@ -147,15 +147,15 @@ if TYPE_CHECKING or CPYTHON:
 else:
 
     def fsum(values: Iterable[float]) -> float:
-        """Kahan's sum. PyPy's own is exact, but would take half the time of a fit."""
+        """A compensated sum. PyPy's own is exact, but would take half the time of a fit."""
         total = lost = 0.0
         for value in values:
-            term = value - lost
-            before, total = total, total + term
-            lost = (total - before) - term
+            before, total = total, total + value
+            part = total - before
+            lost += (before - (total - part)) + (value - part)
         if not math.isfinite(total):
             raise OverflowError
-        return total
+        return total + lost
 
     def dist(a: Vector, b: Vector) -> float:
         total = 0.0

@@ -73,7 +73,8 @@ class Point:
                 pull = times(frame.basis, self.slopes())
                 self._gradient = add_scaled(self._gradient, problem.l2, pull)
             if frame.signs:
-                pull = times(frame.basis, frame.signs)
+                # Along dependent columns this cancels, and what is left decides the answer.
+                pull = [long_sumprod(direction, frame.signs) for direction in frame.basis]
                 self._gradient = add_scaled(self._gradient, problem.l1, pull)
         return self._gradient
 

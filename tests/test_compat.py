@@ -48,4 +48,5 @@ def test_arithmetic(compat):
         [1e-20, 1e-9 - 5e-19, math.log(2)], 4e-16
     )
     assert compat.long_sumprod([0.1] * 10**4, [1.0] * 10**4) == close(1000, 2e-16)
+    assert compat.long_sumprod([1e-20, 1.0, -1.0], [1.0] * 3) == 1e-20
     assert compat.long_sumprod([1e308, 1e308], [1.0, 1.0]) == math.inf
