@@ -45,10 +45,9 @@ def process(*command):
     """The least time and the peak memory of a whole process."""
     # A child's peak counts its parent's memory at the fork, so a small parent starts it.
     starter = (
-        "import os, sys, time; start = time.perf_counter()\n"
-        "quiet = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_WRONLY, 0) for n in (1, 2)]\n"
-        "child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)\n"
-        "_, status, usage = os.wait4(child, 0)\n"
+        "import os, subprocess as s, sys, time; start = time.perf_counter()\n"
+        "child = s.Popen(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL)\n"
+        "_, status, usage = os.wait4(child.pid, 0)\n"
         "print([time.perf_counter() - start, usage.ru_maxrss / 1024, status])"
     )
     argv = [sys.executable, "-S", "-c", starter, *map(str, command)]
