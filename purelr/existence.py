@@ -22,7 +22,7 @@ PATIENCE = 200  # After this many steps, stop waiting for a good guess.
 
 def require_both_classes(standard: Standardised, penalised: bool) -> None:
     problem = standard.problem
-    if problem.intercept and not (any(problem.y) and any(problem.not_y)):
+    if problem.intercept_is_infinite():
         if not penalised:
             require_full_rank(warm_start(standard.frame())[0])
         upward = any(problem.y)

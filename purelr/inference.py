@@ -7,7 +7,7 @@ from .conditioning import ACCURATE, conditioned, too_flat
 from .errors import InputError
 from .frame import Standardised
 from .linalg import gram
-from .logistic import exp_or_inf, row_losses, row_slopes, sigmoid
+from .logistic import exp_or_inf, row_losses, row_slopes, row_squared_errors
 from .objective import Point, last_value
 from .problem import Problem
 from .solvers.newton import newton
@@ -35,10 +35,7 @@ def sandwich(point: Point, root: Matrix) -> Matrix:
     Each trial is one observation, with the score σ(-z)·x for a success or σ(z)·x for a failure.
     """
     problem = point.problem
-    squares = [
-        s * sigmoid(-z) ** 2 + f * sigmoid(z) ** 2
-        for z, s, f in zip(point.z, problem.successes, problem.failures)
-    ]
+    squares = row_squared_errors(point.z, problem.successes, problem.failures)
     meat = gram(point.frame.columns, squares)
     bread = [times(root, scaled(row, 1 / magnitude(row))) for row in covariance_root(point, root)]
     return [times(bread, times(meat, row)) for row in bread]
@@ -51,7 +48,7 @@ def null_iterates(standard: Standardised) -> Iterator[Point]:
 
 
 def null_loglik(problem: Problem) -> float:
-    if problem.intercept and not (any(problem.y) and any(problem.not_y)):
+    if problem.intercept_is_infinite():
         return 0.0  # The limit, which only a Firth fit can ask for.
     return last_value(null_iterates(Standardised(problem))).loglik()
 

@@ -41,7 +41,7 @@ def _two_classes(found: list[Any], positive: Any, labels: Sequence[Any]) -> list
     if len(found) > 2:
         shares = not isinstance(found[0], str) and any(0 < label < 1 for label in found)
         odd = [label for label in found if not (shares and 0 <= label <= 1)]
-        row = sorted(list(labels).index(label) for label in odd[:1000])[0 if shares else 2]
+        row = sorted(map(list(labels).index, odd[:1000]))[0 if shares else 2]
         raise InputError(
             f"y has {len(found)} labels, but must have two, or be proportions in [0, 1]: "
             f"row {row} brings in {labels[row]!r}",

@@ -56,6 +56,12 @@ def row_curvatures(zs: Vector, weights: Vector) -> Vector:
     return vector(w * (e := exp(-abs(z))) / ((1.0 + e) * (1.0 + e)) for z, w in zip(zs, weights))
 
 
+def row_squared_errors(zs: Vector, successes: Vector, failures: Vector) -> Vector:
+    """Σ (label - σ(z))² over each row's trials."""
+    rows = zip(zs, successes, failures)
+    return vector(s * sigmoid(-z) ** 2 + f * sigmoid(z) ** 2 for z, s, f in rows)
+
+
 def exp_or_inf(z: float) -> float:
     """The odds for log-odds z."""
     try:

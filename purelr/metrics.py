@@ -6,7 +6,7 @@ from ._compat import Any, Iterable, PerRow, Vector, long_sumprod, multiply
 from .errors import InputError, PurelrError
 from .inputs import read_count, read_number, read_vector
 from .labels import read_labels
-from .logistic import logit, row_losses, sigmoid
+from .logistic import logit, row_losses, row_squared_errors, sigmoid
 from .problem import read_weights
 
 
@@ -46,7 +46,7 @@ class Metrics:
         return self._mean(row_losses(self._z, self._successes, self._failures))
 
     def brier(self) -> float:
-        return self._mean([s * sigmoid(-z) ** 2 + f * sigmoid(z) ** 2 for z, s, f in self._rows()])
+        return self._mean(row_squared_errors(self._z, self._successes, self._failures))
 
     def mcfadden(self) -> float:
         """R²: the share of logloss saved, against always predicting these labels' own rate."""

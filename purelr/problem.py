@@ -60,6 +60,10 @@ class Problem:
     def _keep(self, values: Vector) -> Vector:
         return values if len(values) == len(self.kept) else packed(values[i] for i in self.kept)
 
+    def intercept_is_infinite(self) -> bool:
+        """Whether there is an intercept, but only one class."""
+        return self.intercept and not (any(self.y) and any(self.not_y))
+
     def slope_names(self, indices: Sequence[int]) -> list[str]:
         return [self.names[j] for j in indices if j in self.slopes]
 
