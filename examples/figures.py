@@ -2,6 +2,7 @@
 
 import math
 import sys
+from itertools import islice
 from pathlib import Path
 
 import purelr
@@ -40,13 +41,11 @@ def boundary():
 def solvers():
     best = purelr.fit(X, y).params
     plot = Plot("iteration", "correct digits", (0, 40), (-0.5, 16.5))
-    for label, colour, options in [
-        ("Newton", BLUE, {}),
-        ("gradient descent", ORANGE, {"solver": "gd", "learning_rate": 0.3}),
+    for label, colour, steps in [
+        ("Newton", BLUE, islice(purelr.newton(X, y), 10)),
+        ("gradient descent", ORANGE, islice(purelr.gradient_descent(X, y, 0.3), 41)),
     ]:
-        steps = []
-        purelr.fit(X, y, on_step=steps.append, **options)
-        errors = [max(math.dist(step.params, best), 1e-16) for step in steps[:41]]
+        errors = [max(math.dist(step.params, best), 1e-16) for step in steps]
         plot.line(enumerate(-math.log10(error) for error in errors), colour, label)
     return plot
 

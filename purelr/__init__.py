@@ -1,6 +1,7 @@
 """Binary logistic regression in pure Python: every answer is accurate, or an error says why not."""
 
-from .calculus import gradient, hessian, l1_max, loss
+from .data.features import Feature
+from .derivatives import gradient, hessian, l1_max, loss
 from .errors import (
     CollinearityError,
     ConvergenceError,
@@ -9,18 +10,17 @@ from .errors import (
     PurelrError,
     SeparationError,
 )
-from .features import Feature
-from .fitted import FittedModel
-from .fitting import Step, fit
-from .likelihood import RatioTest
-from .linalg import solve
-from .logistic import logit, logloss, sigmoid
-from .metrics import Metrics
-from .model import Model
+from .fitting import fit
+from .functions import dot, logit, logloss, norm, sigmoid, solve
+from .inference.metrics import Metrics
+from .inference.ratio_tests import RatioTest
+from .iterates import gradient_descent, newton
+from .model.fitted import FittedModel
+from .model.model import Model
 from .selfcheck import selftest
-from .vector import dot, norm
+from .solvers.running import Step
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CollinearityError",
     "ConvergenceError",
@@ -37,11 +37,13 @@ __all__ = [
     "dot",
     "fit",
     "gradient",
+    "gradient_descent",
     "hessian",
     "l1_max",
     "logit",
     "logloss",
     "loss",
+    "newton",
     "norm",
     "selftest",
     "sigmoid",

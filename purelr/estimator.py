@@ -2,11 +2,11 @@
 
 import sys
 
-from ._compat import Any, PerRow
 from .errors import InputError, PurelrError
-from .fitted import FittedModel
 from .fitting import fit
-from .logistic import sigmoid
+from .maths.logistic import sigmoid
+from .model.fitted import FittedModel
+from .runtime.hints import Any, PerRow
 
 
 def _handed_over(values: list[Any]) -> Any:

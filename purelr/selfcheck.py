@@ -2,13 +2,14 @@
 
 from math import exp, log, sqrt
 
-from ._compat import EPSILON, LARGE, PRECISION, Any, Iterator, Vector
+from .data.features import Feature
 from .errors import CollinearityError, ConvergenceError, InputError, PurelrError, SeparationError
-from .features import Feature
 from .fitting import fit
-from .logistic import logit, logloss, sigmoid
-from .model import Model
-from .vector import norm
+from .maths.logistic import logit, logloss, sigmoid
+from .maths.vector import dot, norm
+from .model.model import Model
+from .runtime.floats import EPSILON, LARGE, PRECISION
+from .runtime.hints import Any, Iterator, Vector
 
 
 def _values() -> Iterator[tuple[str, Vector, Vector]]:
@@ -21,6 +22,7 @@ def _values() -> Iterator[tuple[str, Vector, Vector]]:
         [norm([0.3 * LARGE, 0.4 * LARGE]), norm([3 / LARGE, 4 / LARGE])],
         [0.5 * LARGE, 5 / LARGE],
     )
+    yield "careful sums", [dot([EPSILON**1.5, 1.0, -1.0], [1.0] * 3)], [EPSILON**1.5]
 
     def table(low: float = 0, **options: Any) -> Model:
         return fit(
@@ -57,7 +59,11 @@ def _verdict(X: Any, y: Any, **options: Any) -> Any:
 
 
 def selftest() -> str:
-    """A line that says all is well, or a PurelrError that names the checks which failed."""
+    """A line that says all is well, or a PurelrError that names the checks which failed.
+
+    >>> selftest().startswith("All")
+    True
+    """
     results = [
         (
             name,

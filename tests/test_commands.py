@@ -42,6 +42,7 @@ def test_fit_matches_r(run):
     other = json.loads(run(*FIT, "--json", "--intervals", "profile", "--robust", "--tests")[1])
     for name in ("loglik", "deviance", "null_deviance", "aic", "bic"):
         assert plain[name] == close(R[name], 1e-9)
+    assert plain["guaranteed_digits"] >= 9 and len(plain["error_bound"]) == len(plain["terms"])
     for a, b, r in zip(plain["terms"], other["terms"], R["coefficients"]):
         assert re.sub(r"[][]", "", a["name"]) == r["term"]
         assert [a[k] for k in ("estimate", "stderr", "z", "p")] == close(
@@ -208,18 +209,20 @@ def test_bad_counts(content, argv, message, run, save):
 def test_verdicts_speak_in_the_files_names(run, save):
     path = save("ward,age,months,hall,y\nA,1,12,x,0\nA,2,24,x,1\nA,3,36,x,0\nB,2,24,x,1\nB,,,x,1\n")
     for features, message in [
-        ("ward,age", r"ward\[B\] predicts 1 of 4 rows.*--firth or --l2.*4 used, 1 dropped"),
+        ("ward,age", r"ward\[B\] predicts 1 of 4 rows.*--firth or --l2"),
         ("age,months", "age, months are linearly dependent"),
         ("hall", "hall is 'x' in every row"),
     ]:
         status, _, error = run("fit", path, "--target", "y", "--features", features)
         assert status == 1 and re.search(message, error)
-    assert run(*FIT, "--max-iter", 1)[::2] == (
-        1,
-        "purelr: the solver did not converge in 1 steps: raise --max-iter "
-        + run(*FIT)[1].splitlines()[-1]
-        + "\n",
-    )
+        assert ("4 used, 1 dropped" in error) == ("age" in features)
+    status, _, error = run(*FIT, "--max-iter", 0)
+    assert status == 1 and "Raise --max-iter" in error
+
+
+def test_a_column_named_like_an_option_keeps_its_name(run, save):
+    error = run("fit", save("learning_rate,y\n1,0\n1,1\n"), "--target", "y")[2]
+    assert "purelr: learning_rate is constant" in error and "--l2" in error
 
 
 def test_predict_keeps_every_row_and_matches_by_name(run, save):

@@ -1,6 +1,7 @@
 """Every example in the README, the docs and examples/ runs, and what they cite exists."""
 
 import doctest
+import inspect
 import re
 import runpy
 import shlex
@@ -11,7 +12,10 @@ from pathlib import Path
 import pytest
 from problems import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+import purelr
+from purelr import oracle
+
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -74,3 +78,13 @@ def test_the_figures_are_current(tmp_path, monkeypatch):
     assert "Newton" in (tmp_path / "solvers.svg").read_text(
         "utf-8"
     )  # Its last digits vary by runtime.
+
+
+def test_public_functions_have_examples_and_they_run():
+    runner, finder = doctest.DocTestRunner(), doctest.DocTestFinder()
+    for package in (purelr, oracle):
+        for name in package.__all__:
+            item = getattr(package, name)
+            tests = finder.find(item, globs={**vars(purelr), **vars(package)})
+            assert inspect.isclass(item) or any(test.examples for test in tests), name
+            assert item.__doc__ and not any(runner.run(test).failed for test in tests), name

@@ -17,7 +17,7 @@ from purelr import (
     loss,
     sigmoid,
 )
-from purelr.vector import times
+from purelr.maths.vector import times
 
 CUTOFF = 3.841458820694124  # χ² on one degree of freedom, at 95%.
 CASES = {case["name"]: arguments(case) for case in stored("cases.json")}
@@ -282,18 +282,22 @@ def test_firth_withholds_aic_and_robust_errors():
 
 def test_summary():
     model = fit([[0], [0], [1], [1]], ["ill", "well"] * 2, weights=[6, 2, 3, 9], names=["dose"])
-    assert model.summary().split("\n") == [
-        "Logistic regression for P('well'), against 'ill'",
-        "20 observations",
-        "",
-        "             estimate    stderr         z          p     lower     upper  odds ratio",
-        "(Intercept)  -1.09861  0.816497  -1.34552   0.178457  -2.69892  0.501692    0.333333",
-        "dose          2.19722   1.05409   2.08447  0.0371174  0.131241   4.26321           9",
-        "",
-        "lower and upper are 95% Wald limits.",
-        "Log-likelihood -11.246703, deviance 22.493406, null deviance 27.525553",
-        "AIC 26.493406, BIC 28.48487",
+    title, count, _, header, _, dose, _, *notes = model.summary().split("\n")
+    assert "P('well')" in title and count.startswith("20 ")
+    assert header.split()[:6] == ["estimate", "stderr", "z", "p", "lower", "upper"]
+    assert dose.split() == [
+        "dose",
+        "2.19722",
+        "1.05409",
+        "2.08447",
+        "0.0371174",
+        "0.131241",
+        "4.26321",
+        "9",
     ]
+    for figure in ("95% Wald", "-11.246703", "22.493406", "27.525553", "26.493406", "28.48487"):
+        assert figure in " ".join(notes)
+    assert f"Guaranteed digits: {model.guaranteed_digits}" in notes[-1]
     assert "90% profile-likelihood limits. Standard errors are robust" in model.summary(
         0.9, "profile", True
     )

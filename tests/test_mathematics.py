@@ -1,8 +1,10 @@
 """The formulas of docs/mathematics.md."""
 
 import math
+import sys
 from decimal import Context, Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -23,10 +25,12 @@ from purelr import (
     oracle,
     sigmoid,
 )
-from purelr.distributions import chi_squared_p, normal_p, normal_width
-from purelr.linalg import gram, secant_update
-from purelr.logistic import exp_or_inf
-from purelr.vector import as_float, as_integers, times
+from purelr.inference.distributions import chi_squared_p, normal_p, normal_width
+from purelr.maths.cholesky import cholesky, inverse_root
+from purelr.maths.gram import GRAM_ERROR, gram
+from purelr.maths.integers import as_float, as_integers
+from purelr.maths.logistic import odds
+from purelr.maths.vector import times, times_own_transpose
 
 seeds = st.integers(0, 10**6)
 reals = st.floats(allow_nan=False) | st.floats(-750, 750) | st.floats(-3, 3)
@@ -69,7 +73,7 @@ def test_the_ends_of_the_scalar_functions():
     assert [sigmoid(-math.inf), sigmoid(0), sigmoid(math.inf)] == [0, 0.5, 1]
     assert [logloss(-800), logloss(math.inf), logloss(-math.inf)] == [800, 0, math.inf]
     assert loss([800], [[]], [0]) == 800
-    assert [exp_or_inf(z) for z in (0, 710)] == [1, math.inf]
+    assert [odds(z) for z in (0, 710)] == [1, math.inf]
 
 
 @pytest.mark.parametrize("call", [sigmoid, logit, logloss])
@@ -243,22 +247,59 @@ def test_solve_refuses(A, b, cause):
 
 
 def test_gram_is_accurate_for_columns_of_any_size():
-    X, _ = ordinary(6, 900, 5)
+    X, _ = ordinary(6, 1000, 5)
     columns = [[x * unit for x in c] for c, unit in zip(zip(*X), (1, 1e-60, 0, 1e40, 0.01))]
     weights = [abs(x[0]) for x in X]
     exact = [[math.fsum(map(math.prod, zip(a, b, weights))) for a in columns] for b in columns]
     for j, row in enumerate(gram(columns, weights)):
         for k, value in enumerate(row):
             assert abs(value - exact[j][k]) <= 2e-15 * math.sqrt(exact[j][j] * exact[k][k])
+    assert GRAM_ERROR > 2e-15
 
 
-def test_secant_update_maps_the_change_to_the_step():
-    inverse, step, change = [[2.0, 0.5], [0.5, 1.0]], [1.0, -2.0], [0.5, -3.0]
-    updated = secant_update(inverse, step, change)
-    assert times(updated, change) == close(step)
-    assert dot([3, 0.5], times(updated, [2, 1])) == close(dot([2, 1], times(updated, [3, 0.5])))
-    assert dot([2, 1], times(updated, [2, 1])) == close(dot([2, 1], times(inverse, [2, 1])))
-    assert secant_update(inverse, step, [-0.5, 3.0]) == inverse
+def test_cholesky_and_the_inverse_that_follows():
+    L = cholesky([[4.0, 2.0], [2.0, 10.0]])
+    assert L == [[2], [1, 3]]
+    assert flat(times_own_transpose(inverse_root(L))) == close([10 / 36, -2 / 36, -2 / 36, 4 / 36])
+
+
+@given(st.integers(-(2**300), 2**300), st.integers(-400, 400))
+def test_integers_round_to_the_nearest_float(integer, exponent):
+    exact = integer * Fraction(2) ** exponent
+    assert abs(Fraction(as_float(integer, exponent)) - exact) <= abs(exact) / 2**53
+
+
+def test_fit_and_the_public_functions_run_the_same_formulas():
+    def formulas(call, *args):
+        ran = set()
+        sys.setprofile(lambda frame, event, _: ran.add(frame.f_code))
+        try:
+            call(*args)
+        finally:
+            sys.setprofile(None)
+        return {code for code in ran if Path(code.co_filename).parent.name == "maths"}
+
+    X, y = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1]
+    in_fit = formulas(lambda: fit(X, y, on_step=repr))
+    for function, *args in [
+        (sigmoid, 1),
+        (logloss, 1),
+        (dot, [1], [2]),
+        (norm, [1]),
+        (purelr.solve, [[2]], [1]),
+        (loss, [0, 1], X, y),
+        (gradient, [0, 1], X, y),
+        (hessian, [0, 1], X, y),
+    ]:
+        assert function.__name__ in {code.co_name for code in formulas(function, *args) & in_fit}
+
+
+@pytest.mark.parametrize(
+    "function", [loss, gradient, hessian, oracle.loss, oracle.check, oracle.assert_close]
+)
+def test_a_mistyped_option_is_named(function):
+    with pytest.raises(TypeError, match=f"{function.__name__}.*wieghts"):
+        function([0, 0], [[1], [2]], [0, 1], wieghts=1)
 
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), max_size=5))
@@ -275,3 +316,4 @@ def test_tails_match_r():
     assert normal_width(1e-20) == close(1e-20 * math.sqrt(math.pi / 2), 1e-14)
     got = [chi_squared_p(*pair) for pair in [(3, 1), (50, 4), (1400, 7), (0.01, 30), (0, 2)]]
     assert got == close([0.0832645166635506, 3.61086540489065e-10, 3.85996318123703e-298, 1, 1])
+    assert max(chi_squared_p(k / 7, 60) for k in range(1, 60)) == 1

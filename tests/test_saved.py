@@ -4,9 +4,9 @@ import json
 import pickle
 
 import pytest
-from problems import close, damaged_copies, ordinary, stored
+from problems import ROOT, close, damaged_copies, ordinary, stored
 
-from purelr import InputError, Model, PurelrError, fit
+from purelr import InputError, Model, PurelrError, fit, sigmoid
 
 BIRD = {
     "species": "Adelie",
@@ -95,3 +95,11 @@ def test_fuzzed_models_work_or_are_refused():
         except PurelrError:
             refused += 1
     assert 400 < refused < 600
+
+
+def test_pickles_of_version_1_still_open():
+    model, estimator = pickle.loads((ROOT / "tests" / "data" / "model-v1.pickle").read_bytes())
+    assert model.predict_proba([[4.5]]) == close(
+        [sigmoid(-4.24909655047997 + 4.5 * 1.21402758585142)]
+    )
+    assert list(estimator.predict([[1], [6]])) == [0, 1]

@@ -10,67 +10,31 @@ import pytest
 from problems import PENGUINS, ROOT
 
 import purelr
-from purelr.cli.vendor import single_file
+from purelr.cli.amalgamate import single_file
 
 PACKAGE = ROOT / "purelr"
-# A module may import only those before it.
+# A part may import only from itself and those before it. From the oracle on, they can be deleted.
 ORDER = [
-    "_compat",
+    "runtime",
     "errors",
-    "inputs",
-    "labels",
-    "features",
-    "vector",
-    "logistic",
-    "linalg",
-    "problem",
-    "frame",
-    "objective",
-    "conditioning",
-    "cone",
-    "solvers.line_search",
-    "solvers.newton",
-    "solvers.start",
-    "solvers.descent",
-    "solvers.lasso",
-    "solvers.firth",
-    "existence",
-    "distributions",
+    "maths",
+    "data",
+    "coordinates",
+    "check",
+    "solvers",
+    "verdicts",
+    "method",
+    "optimum",
     "inference",
-    "likelihood",
-    "metrics",
-    "saved",
-    "summary",
     "model",
-    "fitted",
     "fitting",
-    "calculus",
+    "iterates",
+    "derivatives",
+    "functions",
     "selfcheck",
     "estimator",
     "__init__",
-    "oracle.verifier",
-    "oracle.refine",
-    "oracle.proof",
-    "oracle.kernels",
-    "oracle.diagnosis",
-    "oracle.checking",
-    "oracle.suite",
     "oracle",
-    "cli.output",
-    "cli.source",
-    "cli.table",
-    "cli.cells",
-    "cli.columns",
-    "cli.dataset",
-    "cli.design",
-    "cli.scoring",
-    "cli.plot",
-    "cli.report",
-    "cli.fitting",
-    "cli.proving",
-    "cli.conform",
-    "cli.vendor",
-    "cli.arguments",
     "cli",
     "__main__",
 ]
@@ -89,46 +53,31 @@ def require_checks_pass(folder, module, *more):
 
 def modules():
     for path in sorted(PACKAGE.rglob("*.py")):
-        parts = list(path.relative_to(PACKAGE).with_suffix("").parts)
-        name = ".".join(parts).removesuffix(".__init__")
-        if name != "solvers":
-            yield name, parts[:-1], ast.parse(path.read_text(encoding="utf-8"))
+        yield path.relative_to(PACKAGE).with_suffix("").parts, ast.parse(path.read_text("utf-8"))
 
 
 def test_imports_point_one_way_and_stay_in_the_standard_library():
-    assert sorted(name for name, _, _ in modules()) == sorted(ORDER)
-    for name, folder, tree in modules():
+    assert {parts[0] for parts, _ in modules()} == set(ORDER)
+    for parts, tree in modules():
         for node in ast.walk(tree):
             if isinstance(node, ast.ImportFrom) and node.level:
-                target = ".".join(
-                    [*folder[: len(folder) + 1 - node.level], *filter(None, [node.module])]
-                )
-                assert ORDER.index(target or "__init__") < ORDER.index(name), (name, target)
+                target = [*parts[: -node.level], *(node.module or "__init__").split(".")]
+                assert ORDER.index(target[0]) <= ORDER.index(parts[0]), (parts, target)
             elif isinstance(node, (ast.Import, ast.ImportFrom)):
-                for module in (
-                    [node.module]
-                    if isinstance(node, ast.ImportFrom)
-                    else [a.name for a in node.names]
-                ):
-                    top = module.split(".")[0]
-                    assert top in getattr(sys, "stdlib_module_names", [top]) and top not in (
-                        "ctypes",
-                        "purelr",
-                    )
+                named = [node.module] if hasattr(node, "module") else [a.name for a in node.names]
+                for top in {module.split(".")[0] for module in named}:
+                    assert top in getattr(sys, "stdlib_module_names", [top])
+                    assert top not in ("ctypes", "purelr")
 
 
-def test_the_core_can_share_one_namespace():
-    owners = {}
-    for name, _, tree in modules():
-        for node in tree.body if ORDER.index(name) <= ORDER.index("__init__") else ():
-            targets = [
-                part.id
-                for t in getattr(node, "targets", ())
-                for part in ast.walk(t)
-                if isinstance(part, ast.Name)
-            ]
-            for defined in [node.name] if hasattr(node, "name") else targets:
-                assert owners.setdefault(defined, name) == name, defined
+def test_the_single_file_defines_each_name_once():
+    defined = []
+    for node in ast.parse(single_file()).body:
+        targets = [part for target in getattr(node, "targets", ()) for part in ast.walk(target)]
+        defined += (
+            [node.name] if hasattr(node, "name") else [t.id for t in targets if hasattr(t, "id")]
+        )
+    assert [name for name in defined if defined.count(name) > 1] == []
 
 
 def test_importing_loads_little_and_opens_nothing_else():
@@ -187,7 +136,12 @@ def test_the_single_file(run, tmp_path):
     text = path.read_text(encoding="utf-8")
     assert all(
         part in text
-        for part in (f"purelr {purelr.__version__}", "# MIT License", "# Many boards", "-> float:")
+        for part in (
+            f"purelr {purelr.__version__}",
+            "# MIT License",
+            "# Bits in a significand",
+            "-> float:",
+        )
     )
     require_checks_pass(tmp_path, "lr")
     path.write_text("precious = 1")

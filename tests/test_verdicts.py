@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from problems import arguments, close, ordinary, stored
 
 from purelr import CollinearityError, ConvergenceError, SeparationError, fit, oracle
-from purelr.cone import Cone
+from purelr.verdicts.simplex import Cone
 
 
 def separation(X, y, **options):
@@ -90,7 +90,7 @@ def test_overlap_by_rounding_is_an_error_of_its_own():
 
 
 def test_the_exact_search_gives_up_rather_than_hang(monkeypatch):
-    monkeypatch.setattr("purelr.cone.WORK", 10)
+    monkeypatch.setattr("purelr.verdicts.simplex.WORK", 10)
     assert Cone([0, 0]).search([[1, 0, 0], [-1, 1, 0], [1, 1, 0]]) == [0, 0]
 
 

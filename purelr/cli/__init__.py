@@ -6,18 +6,15 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ..errors import InputError, PurelrError
+from ..errors import InputError, Option, PurelrError
 from .arguments import parse
 from .output import note
 
-FLAGS = {  # The library's words for its options, and ours.
-    "firth=True": "--firth",
-    "l2 above 0": "--l2 above 0",
-    "raise l2": "raise --l2",
-    "raise max_iter": "raise --max-iter",
-    "learning_rate": "--learning-rate",
-    "solver='gd'": "--solver gd",
-}
+
+def as_flag(option: Option) -> str:
+    """One of the library's options, as it is typed here."""
+    flag = "--" + option.name.replace("_", "-")
+    return f"{flag} {option.value}" if isinstance(option.value, str) else flag
 
 
 def main(argv: "Sequence[str] | None" = None) -> int:
@@ -43,8 +40,5 @@ def main(argv: "Sequence[str] | None" = None) -> int:
         note(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 2
     except PurelrError as error:
-        message = str(error)
-        for words, flag in FLAGS.items():
-            message = message.replace(words, flag)
-        note(message)
+        note(error.message(as_flag))
         return 2 if isinstance(error, InputError) else 1

@@ -12,12 +12,12 @@ import time
 from contextlib import suppress
 from fractions import Fraction
 
-from .._compat import Any
+from ..data.values import read_vector
 from ..errors import InputError
-from ..inputs import read_vector
+from ..model.summary import aligned
 from ..oracle.checking import correct_digits
 from ..oracle.suite import suite
-from ..summary import aligned
+from ..runtime.hints import Any
 from .output import as_json, progress, require_writable, show, write
 
 MAX_REPLY_BYTES = 1_000_000

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import compress
 
-from .._compat import Any
 from ..errors import InputError
+from ..runtime.hints import Any
 from .cells import Notation
 from .columns import Column
 from .table import Table, folded

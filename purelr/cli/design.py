@@ -2,9 +2,9 @@
 
 import argparse
 
-from .._compat import Any
+from ..data.features import Feature
 from ..errors import CollinearityError, InputError
-from ..features import Feature
+from ..runtime.hints import Any
 from .columns import Column
 from .dataset import Dataset, read_roles
 from .source import require_within_limit
@@ -96,8 +96,8 @@ def _baseline(table: Table, text: str) -> tuple[int, str]:
 def _category(column: Column, spellings: dict[str, str], baseline: "str | None") -> Feature:
     levels = column.in_order(spellings.values())
     if len(levels) == 1:
-        message = f"{column.name} is {levels[0]!r} in every row used. Leave it out with --exclude."
-        raise CollinearityError(message, [column.name])
+        cause = f"{column.name} is {levels[0]!r} in every row used"
+        raise CollinearityError(cause, "Leave it out with --exclude.", [column.name])
     first = levels[0] if baseline is None else column.find(baseline, levels, "--baseline")
     return Feature(column.name, [first] + [level for level in levels if level != first])
 

@@ -3,12 +3,13 @@
 import argparse
 import sys
 
-from .._compat import Any
 from ..errors import InputError, PurelrError
-from ..fitting import Step, fit
-from ..summary import aligned, summarise
+from ..fitting import fit
+from ..model.summary import Summary, aligned
+from ..runtime.hints import Any
+from ..solvers.running import Step
 from .design import read_design
-from .output import as_json, progress, require_writable, show, write
+from .output import as_json, note, progress, require_writable, show, write
 
 
 def run_fit(args: argparse.Namespace) -> int:
@@ -38,12 +39,13 @@ def run_fit(args: argparse.Namespace) -> int:
                 **options,
                 on_step=on_step if args.report or sys.stderr.isatty() else None,
             )
-        except PurelrError as error:
-            raise type(error)(f"{error} {data.account()}" if data.dropped else str(error)) from None
+        except PurelrError:
+            if data.dropped:  # Dropping rows can be what left the columns dependent or separated.
+                note(data.account())
+            raise
         status[0] = "standard errors, intervals and tests"
-        terms = model.table(args.level, args.intervals, args.robust)
+        summary = Summary(model, args.level, args.intervals, args.robust)
         tests = [vars(test) for test in model.tests()] if args.tests else []
-        summary = summarise(model, terms, args.level, args.intervals, args.robust)
 
     model.metadata = {role: column.name for role, column in data.roles.items()}
     model.metadata.update(
@@ -54,9 +56,8 @@ def run_fit(args: argparse.Namespace) -> int:
     if args.report:
         from .report import report
 
-        heading, _, footing = summary.split("\n\n")
-        notes = [*heading.split("\n")[1:], *footing.split("\n"), data.account()]
-        write(args.report, report(model, problem, terms, tests, losses, notes))
+        notes = [*summary.above, *summary.below, data.account()]
+        write(args.report, report(model, problem, summary.table, tests, losses, notes))
     if args.json:
         result: dict[str, Any] = {"positive": str(model.classes[1]), **data.counts()}
         for name in ("loglik", "deviance", "null_deviance", "aic", "bic"):
@@ -64,12 +65,14 @@ def run_fit(args: argparse.Namespace) -> int:
                 result[name] = getattr(model, name)
             except PurelrError:
                 result[name] = None
-        if result["aic"] is None:
-            result["withheld"] = [line for line in summary.split("\n") if " are withheld: " in line]
-        result["terms"] = terms
+        if summary.withheld:
+            result["withheld"] = summary.withheld
+        result["guaranteed_digits"] = model.guaranteed_digits
+        result["error_bound"] = model.error_bound
+        result["terms"] = summary.table
         print(as_json({**result, "tests": tests} if args.tests else result), end="")
     else:
-        show(f"{summary}\n{data.account()}")
+        show(f"{summary.text()}\n{data.account()}")
         if tests:
             rows = [
                 ["Likelihood-ratio tests", "df", "statistic", "p"],

@@ -9,8 +9,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .._compat import Any
 from ..errors import InputError
+from ..runtime.hints import Any
 
 MAX_JSON_BYTES = 64_000_000
 

@@ -4,10 +4,10 @@ import argparse
 import os
 
 from .. import oracle
-from .._compat import Any
 from ..errors import InputError, SeparationError
+from ..model.summary import aligned
 from ..oracle.verifier import FORMAT, VERSION
-from ..summary import aligned
+from ..runtime.hints import Any
 from .design import read_design
 from .output import as_json, progress, read_json, require_writable, show, write
 

@@ -1,13 +1,13 @@
 """One self-contained HTML page about a fit."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 
-from .._compat import Any
-from ..logistic import exp_or_inf
-from ..metrics import Metrics
-from ..model import Model
+from ..inference.metrics import Metrics
+from ..maths.logistic import odds
+from ..model.model import Model
+from ..runtime.hints import Any
 from .plot import BLUE, GREY, ORANGE, Plot, grid, span
 from .scoring import figures
 
@@ -37,16 +37,16 @@ def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     return f"<div><table>\n<tr>{head}</tr>\n{body}</table></div>"
 
 
-def _records(records: Sequence[dict[str, Any]]) -> str:
+def _records(records: Sequence[Mapping[str, Any]]) -> str:
     keys = [key for key, value in records[0].items() if value is not None]
     return _table(keys, ([_cell(record[key]) for key in keys] for record in records))
 
 
-def _odds_ratios(terms: Sequence[dict[str, Any]]) -> str:
+def _odds_ratios(terms: Sequence[Mapping[str, Any]]) -> str:
     keys = [key for key in ("estimate", "lower", "upper") if terms[0][key] is not None]
     low, high = span([0.0, *(term[key] for term in terms for key in keys)])
 
-    def bar(term: dict[str, Any]) -> str:
+    def bar(term: Mapping[str, Any]) -> str:
         one, dot, *ends = (
             300 * min(1, max(0, (v - low) / (high - low)))
             for v in [0, *(term[key] for key in keys)]
@@ -61,7 +61,7 @@ def _odds_ratios(terms: Sequence[dict[str, Any]]) -> str:
             f'<circle cx="{dot:.1f}" cy="11" r="3.5" fill="{BLUE}"/></svg>'
         )
 
-    rows = ([_cell(t["name"]), *(_cell(exp_or_inf(t[key])) for key in keys), bar(t)] for t in terms)
+    rows = ([_cell(t["name"]), *(_cell(odds(t[key])) for key in keys), bar(t)] for t in terms)
     return _table(["name", "odds ratio", *keys[1:], "log scale; the line is at 1"], rows)
 
 
@@ -70,7 +70,8 @@ def _data_chart(model: Model, problem: dict[str, Any]) -> Iterator[tuple[Plot, s
         return
     X, names, (negative, positive) = problem["X"], [f.name for f in model.features], model.classes
     shares = [
-        abs(negative - y) if isinstance(y, float) else float(y == positive) for y in problem["y"]
+        abs(float(negative) - y) if isinstance(y, float) else float(y == positive)
+        for y in problem["y"]
     ]
     x_range, at_zero = span(row[0] for row in X), " at an offset of 0" * model.has_offset
     if len(names) == 1:
@@ -110,8 +111,8 @@ def _metric_charts(metrics: Metrics, losses: Sequence[float]) -> Iterator[tuple[
 def report(
     model: Model,
     problem: dict[str, Any],
-    terms: Sequence[dict[str, Any]],
-    tests: Sequence[dict[str, Any]],
+    terms: Sequence[Mapping[str, Any]],
+    tests: Sequence[Mapping[str, Any]],
     losses: Sequence[float],
     notes: Sequence[str],
 ) -> str:

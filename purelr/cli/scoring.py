@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain, compress, islice
 
-from .._compat import Any
-from ..errors import InputError
-from ..features import Feature, listed
-from ..logistic import sigmoid
-from ..metrics import Metrics, cutoff
-from ..model import Model
-from ..summary import aligned
+from ..data.features import Feature
+from ..errors import InputError, listed
+from ..inference.metrics import Metrics, cutoff
+from ..maths.logistic import sigmoid
+from ..model.model import Model
+from ..model.summary import aligned
+from ..runtime.hints import Any
 from .cells import Notation, place
 from .dataset import ROLES, Dataset, read_roles
 from .output import as_json, note, read_json, replacing, require_writable, show

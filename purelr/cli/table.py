@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 
-from ..errors import InputError
-from ..features import listed
+from ..errors import InputError, listed
 from .output import note
 from .source import open_lines, require_within_limit
 

@@ -5,17 +5,21 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, Optional
 
+from ..data.training import Training
+from ..data.values import read_vector
 from ..errors import InputError
-from ..inputs import read_vector
+from ..runtime.hints import Label, Labels, Numbers, PerRow, Rows
 from .diagnosis import diagnose
 from .kernels import nearest, penalty
-from .proof import Proof, Rows, plain, prove, read_problem
+from .proof import Names, Proof, plain, prove, read_problem
 from .verifier import Data, Evaluation
 
 RIGHT = 9  # An answer with this many digits needs no diagnosis.
 
 
 class Report(NamedTuple):
+    """How right an answer is."""
+
     digits: float  # Of the worst parameter.
     digits_by_parameter: list[float]
     excess_loss: float
@@ -38,9 +42,32 @@ def correct_digits(
     return [abs(math.log10(max(float(min(error, Fraction(1))), 1e-16))) for error in errors]
 
 
-def check(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) -> Report:
-    """How right `params` are, the intercept first, as an answer to `fit`'s problem."""
-    problem, given = read_problem(X, y, options), list(read_vector(params, "params"))
+def check(
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: Optional[Label] = None,
+    names: Names = None,
+) -> Report:
+    """How right `params` are, the intercept first, as an answer to `fit`'s problem.
+
+    >>> round(check([0.693], [[], [], []], [0, 1, 1]).digits, 1)
+    3.7
+    """
+    return _judge(
+        params, read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    )
+
+
+def _judge(params: Numbers, problem: Training) -> Report:
+    given = list(read_vector(params, "params"))
     data = Data(plain(problem))
     if len(given) == data.size:
         answer = given
@@ -64,14 +91,31 @@ def check(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) ->
 
 
 def assert_close(
-    params: Iterable[float], X: Rows, y: Iterable[Any], *, digits: float = RIGHT, **options: Any
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    digits: float = RIGHT,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: Optional[Label] = None,
+    names: Names = None,
 ) -> None:
-    """For pytest: raise AssertionError, with the cause, unless every parameter has these digits."""
+    """For pytest: raise AssertionError, with the cause, unless every parameter has these digits.
+
+    >>> assert_close([0.693], [[], [], []], [0, 1, 1], digits=3)
+    """
     __tracebackhide__ = True
-    report = check(params, X, y, **options)
+    report = _judge(
+        params, read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    )
     if not report.digits >= digits:
-        names = dict(zip(report.digits_by_parameter, report.proof.names))
-        name = names.get(report.digits, "the extra intercept")
+        by_digits = dict(zip(report.digits_by_parameter, report.proof.names))
+        name = by_digits.get(report.digits, "the extra intercept")
         raise AssertionError(
             f"{name} has {report.digits:.1f} correct digits, where {digits} are needed: "
             f"{report.diagnosis or 'the rest is rounding'}. The optimum is {report.proof.params}"

@@ -8,26 +8,27 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._compat import multiply, sumprod
+from ..coordinates.standard import raw_coordinates
+from ..data.training import Training
 from ..errors import InputError, PurelrError
 from ..fitting import fit
-from ..frame import raw_frame
-from ..linalg import solve
-from ..objective import Point
-from ..problem import Problem
-from ..vector import scaled, times
+from ..functions import solve
+from ..maths.objective import Point
+from ..maths.problem import Problem, joined
+from ..maths.vector import dot, multiply, scaled, times
 from .proof import plain
 
 FITTED = 40  # A number fitted to the answer explains much by chance, so it counts as more.
 STOPPED_EARLY = "the solver stopped early: no neighbouring problem explains this answer"
 
 
-def diagnose(params: Sequence[float], problem: Problem) -> str:
+def diagnose(params: Sequence[float], training: Training) -> str:
+    problem, asked = training.problem, plain(training)
     change = max(2, 1000 ** (1 / max(1, len(params))))  # Few parameters agree by chance more often.
     scored = []
     for cause, reading, changes in _readings(list(params), problem):
         try:
-            neighbour = Problem(**{**plain(problem), "l2": 0.0, "l1": 0.0, **changes})
+            neighbour = Training(**{**asked, "l2": 0.0, "l1": 0.0, **changes}).problem
         except InputError:  # Standardising can leave the range of floats.
             continue
         if len(reading) == len(neighbour.names):
@@ -44,9 +45,9 @@ def _readings(
     """(cause, the parameters in our order, changes to the problem)."""
     yield "", params, {}
     yield "the labels are flipped: this models the other class", scaled(params, -1), {}
-    if len(set(problem.weights)) > 1:
+    if len(set(_weights(problem))) > 1:
         yield "the weights were ignored", params, {"weights": None}
-    if any(problem.offset):
+    if any(problem.offset()):
         yield "the offset was ignored", params, {"offset": None}
     if problem.intercept:
         yield "the intercept is misplaced: it is last, not first", params[-1:] + params[:-1], {}
@@ -62,20 +63,25 @@ def _readings(
             yield cause, [_best_intercept(params, problem), *params], {}
     else:
         yield "an intercept was fitted, though none was asked for", params, {"intercept": True}
-    rows = len(problem.y)
+    rows = problem.row_count
     for count in (rows, max(1, rows - 1)):  # Both kinds of standard deviation are in use.
         columns = []
-        for column in problem.columns[problem.intercept :]:
+        for column in map(problem.column, problem.slopes):
             mean, spread = _moments(column, [1.0] * rows, True)
             columns.append([(x - mean) / spread * math.sqrt(count / rows) for x in column])
         cause = "these are the coefficients of standardised columns"
         yield cause, params, {"X": list(zip(*columns)) or [()] * rows}
 
 
+def _weights(problem: Problem) -> list[float]:
+    return joined(block.outcomes.weights for block in problem.blocks)
+
+
 def _best_intercept(slopes: list[float], problem: Problem) -> float:
-    z = Point(raw_frame(problem), [0.0, *slopes]).z
+    point = Point(raw_coordinates(problem), [0.0, *slopes])
+    z, y = joined(map(point.z, point.blocks)), joined(b.outcomes.y for b in point.blocks)
     try:
-        return fit([()] * len(z), problem.y, weights=problem.weights, offset=z).intercept
+        return fit([()] * len(z), y, weights=_weights(problem), offset=z).intercept
     except PurelrError:
         return 0.0
 
@@ -84,7 +90,7 @@ def _moments(
     column: Sequence[float], weights: Sequence[float], centred: bool
 ) -> tuple[float, float]:
     shares = scaled(weights, 1 / sum(weights))
-    mean = sumprod(column, shares) if centred else 0.0
+    mean = dot(column, shares) if centred else 0.0
     spread = math.hypot(*[(x - mean) * math.sqrt(share) for x, share in zip(column, shares)])
     return mean, spread if spread > 1e-14 * abs(mean) else 1.0
 
@@ -94,8 +100,11 @@ class _Balance:
 
     def __init__(self, params: list[float], problem: Problem):
         self.params, self.problem = params, problem
-        self.gradient = Point(raw_frame(problem), params).gradient()
-        moments = [_moments(c, problem.weights, problem.intercept) for c in problem.columns]
+        self.gradient = Point(raw_coordinates(problem), params).gradient()
+        moments = [
+            _moments(c, _weights(problem), problem.intercept)
+            for c in map(problem.column, range(problem.size))
+        ]
         self.means = [mean * (j in problem.slopes) for j, (mean, _) in enumerate(moments)]
         self.spreads = [spread for _, spread in moments]
 
@@ -109,7 +118,7 @@ class _Balance:
             limit = l1 * factor
             pull = math.copysign(limit, b) if b else max(-limit, min(limit, -g))
             rest.append(g + l2 * factor * factor * b + pull)
-        return math.hypot(*self._standard(rest)) + 1e-13 * sum(self.problem.weights)
+        return math.hypot(*self._standard(rest)) + 1e-13 * self.problem.total_weight
 
     def _fitted(self, factors: Sequence[float], kinds: Sequence[int]) -> list[float]:
         """[l2, l1] by least squares on the non-zero parameters; those not in `kinds` are 0."""
@@ -158,7 +167,7 @@ def _wording(l2: float, l1: float, asked: Problem) -> str:
     if not (asked.l2 or asked.l1):
         return f"an unrequested penalty of {used} was applied{default}"
     ratio = (l2 + l1) / (asked.l2 + asked.l1)
-    mean = ", as for a mean loss" if abs(ratio / sum(asked.weights) - 1) < 0.02 else ""
+    mean = ", as for a mean loss" if abs(ratio / asked.total_weight - 1) < 0.02 else ""
     return (
         f"the penalty is scaled differently: {used}{default}, {ratio:.3g} times the request{mean}"
     )

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache
 from operator import mul
-from typing import Any
+from typing import Optional
 
+from ..data.training import Training
+from ..data.values import read_number, read_rows, read_vector
 from ..errors import ProofError
-from ..inputs import read_number, read_rows, read_vector
-from ..problem import Problem
-from .proof import Rows, plain, read_problem
+from ..runtime.hints import Label, Labels, Numbers, PerRow, Rows
+from .proof import Names, plain, read_problem
 from .verifier import MAX_PRECISION, Data, context, decays, dot
 
 Small = Callable[[int, int], int]  # From e to f(|z|), both times 10**precision, to within 5.
@@ -78,6 +79,11 @@ def _probabilities(zs: Sequence[int], z_unit: int) -> list[float]:
 
 
 def sigmoid(z: float) -> float:
+    """The float nearest to σ(z).
+
+    >>> sigmoid(-745)
+    5e-324
+    """
     z = read_number(z, "z")
     if math.isinf(z):
         return float(z > 0)
@@ -86,6 +92,11 @@ def sigmoid(z: float) -> float:
 
 
 def logloss(margin: float) -> float:
+    """The float nearest to log(1 + e^-margin).
+
+    >>> logloss(0)
+    0.6931471805599453
+    """
     margin = read_number(margin, "margin")
     if math.isinf(margin):
         return max(0.0, -margin)
@@ -93,10 +104,8 @@ def logloss(margin: float) -> float:
     return _rounder(_softplus, [numerator], unit)(Fraction(max(0.0, -margin)), [1], 1)
 
 
-def _exact(
-    params: Iterable[float], problem: Problem
-) -> tuple[Data, list[Fraction], list[int], int]:
-    data = Data(plain(problem))
+def _exact(params: Numbers, training: Training) -> tuple[Data, list[Fraction], list[int], int]:
+    data = Data(plain(training))
     values = [Fraction(value) for value in read_vector(params, "params", data.size)]
     return (data, values, *data.predictors(values))
 
@@ -107,41 +116,100 @@ def penalty(data: Data, params: Sequence[Fraction]) -> Fraction:
 
 
 def predict_proba(
-    params: Iterable[float], X: Rows, *, intercept: bool = True, offset: Any = None
+    params: Numbers, X: Rows, *, intercept: bool = True, offset: PerRow = None
 ) -> list[float]:
+    """The float nearest to each row's σ(z).
+
+    >>> predict_proba([-1, 1], [[1], [2]])
+    [0.5, 0.7310585786300049]
+    """
     rows = read_rows(X)
-    problem = Problem(rows, [0] * len(rows), intercept=intercept, offset=offset)
-    return _probabilities(*_exact(params, problem)[2:])
+    training = Training(rows, [0] * len(rows), intercept=intercept, offset=offset)
+    return _probabilities(*_exact(params, training)[2:])
 
 
-def loss(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) -> float:
-    data, values, zs, z_unit = _exact(params, read_problem(X, y, options))
+def loss(
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: Optional[Label] = None,
+    names: Names = None,
+) -> float:
+    """The float nearest to `purelr.loss`'s true value.
+
+    >>> loss([0, 0], [[1], [2]], [0, 1])
+    1.3862943611198906
+    """
+    training = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    data, values, zs, z_unit = _exact(params, training)
     hinges = dot(data.weights, [max(z, 0) for z in zs]) - dot(data.successes, zs)
     exact = Fraction(hinges, z_unit * data.w_unit) + penalty(data, values)
     return _rounder(_softplus, zs, z_unit)(exact, data.weights, data.w_unit)
 
 
-def gradient(params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any) -> list[float]:
-    """As `purelr.gradient`: where l1 makes a corner, the smallest subgradient."""
-    data, values, zs, z_unit = _exact(params, read_problem(X, y, options))
+def gradient(
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: Optional[Label] = None,
+    names: Names = None,
+) -> list[float]:
+    """As `purelr.gradient`: where l1 makes a corner, the smallest subgradient.
+
+    >>> gradient([0, 0], [[1], [2]], [0, 1])
+    [0.0, -0.5]
+    """
+    training = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    data, values, zs, z_unit = _exact(params, training)
     rounded, unit = _rounder(_tail, zs, z_unit), data.x_unit * data.w_unit
     steps = [w * (z >= 0) - s for z, w, s in zip(zs, data.weights, data.successes)]
     tails = [-w if z >= 0 else w for z, w in zip(zs, data.weights)]
     result = []
     for j, (column, value) in enumerate(zip(data.columns, values)):
-        l2, l1 = (data.l2, data.l1) if j in data.slopes else (0, 0)
-        smooth = Fraction(dot(column, steps), unit) + l2 * value
+        ridge, lasso = (data.l2, data.l1) if j in data.slopes else (0, 0)
+        smooth = Fraction(dot(column, steps), unit) + ridge * value
         left, right = (
-            rounded(smooth + side * l1, map(mul, column, tails), unit) for side in (-1, 1)
+            rounded(smooth + side * lasso, map(mul, column, tails), unit) for side in (-1, 1)
         )
         result.append(right if value > 0 else left if value else max(left, min(right, 0.0)))
     return result
 
 
 def hessian(
-    params: Iterable[float], X: Rows, y: Iterable[Any], **options: Any
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: Optional[Label] = None,
+    names: Names = None,
 ) -> list[list[float]]:
-    data, _, zs, z_unit = _exact(params, read_problem(X, y, options))
+    """The floats nearest to the true Hessian.
+
+    >>> hessian([0, 0], [[1], [2]], [0, 1])
+    [[0.5, 0.75], [0.75, 1.25]]
+    """
+    training = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    data, _, zs, z_unit = _exact(params, training)
     rounded, unit = _rounder(_curvature, zs, z_unit), data.x_unit**2 * data.w_unit
     matrix = [[0.0] * data.size for _ in range(data.size)]
     for j, column in enumerate(data.columns):

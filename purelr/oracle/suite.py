@@ -148,7 +148,11 @@ def _answer(problem: dict[str, Any]) -> dict[str, Any]:
 
 
 def suite() -> dict[str, Any]:
-    """Every case, as plain JSON values."""
+    """Every case, as plain JSON values.
+
+    >>> suite()["cases"][0]["name"]
+    'one_column'
+    """
     groups = [_ordinary, _badly_scaled, _ill_conditioned, _extreme_tails]
     groups += [_weighted, _penalised, _separated, _rank_deficient]
     cases = []

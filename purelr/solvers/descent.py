@@ -1,38 +1,49 @@
-"""Gradient descent: θ ← θ - α∇.
+"""Gradient descent: θ ← θ - α∇. It uses no Hessian, and stops when its own step has died away."""
 
-A short step says little about the error that is left, so it runs until it meets a known optimum.
-"""
+from ..errors import ConvergenceError, Option
+from ..maths.objective import Point
+from ..maths.vector import dot, minus, norm, scaled
+from ..runtime.floats import EPSILON, LARGE
+from ..runtime.hints import Iterator
+from .line_search import line_search, point_size, step_size
 
-from .._compat import EPSILON, LARGE, Iterator, dist, magnitude, subtract, sumprod
-from ..errors import ConvergenceError
-from ..objective import Point
-from ..vector import scaled
-from .line_search import line_search
+# Each step removes only a share of the error, so the steps must die away to rounding level.
+FINAL_STEP = 64 * EPSILON
 
 
-def gradient_descent(
-    point: Point, optimum: "Point | None", rate: "float | None"
-) -> Iterator[Point]:
-    """Yield `point` and the iterates after it. α is `rate`, or is chosen afresh at each step."""
-    alpha = 1 / sum(point.problem.weights)
-    yield point
-    while optimum is None or not _arrived(point, optimum):
-        before = point
-        if rate:
-            point = point.moved(point.gradient(), -rate)
-            if not point.size() < LARGE:
-                raise ConvergenceError("the steps diverge: lower learning_rate", before.params())
-        else:
-            point = line_search(point, scaled(point.gradient(), -alpha))[0]
-            # Barzilai and Borwein's α: the reciprocal of the curvature that the step met.
-            change = subtract(point.gradient(), before.gradient())
-            curvature = sumprod(subtract(point.theta, before.theta), change)
-            squared = sumprod(change, change)
-            alpha = curvature / squared if curvature > 0 < squared else min(2 * alpha, LARGE)
+def textbook_descent(point: Point, rate: float) -> Iterator[Point]:
+    """Steps with a fixed α, for ever."""
+    while True:
         yield point
+        before, point = point, point.moved(point.gradient(), -rate)
+        if not all(norm(v) < LARGE for v in [point.theta] + [point.z(b) for b in point.blocks]):
+            raise ConvergenceError(
+                "the steps grow until they overflow, so the rate is too high",
+                ["Lower ", Option("learning_rate"), ", or use ", Option("solver", "newton"), "."],
+                params=before.params(),
+            )
 
 
-def _arrived(point: Point, optimum: Point) -> bool:
-    """Whether every z agrees, and the slopes too, which with a ridge z does not imply."""
-    pairs = [(point.z, optimum.z), (point.slopes(), optimum.slopes())]
-    return all(dist(a, b) <= EPSILON**0.8 * (1 + magnitude(b)) for a, b in pairs)
+def adaptive_descent(point: Point) -> Iterator[Point]:
+    """Steps whose α is 1 over the curvature that the last step met (Barzilai and Borwein)."""
+    rate = 1 / point.problem.total_weight
+    while True:
+        yield point
+        before = point
+        point, _ = line_search(point, scaled(point.gradient(), -rate))
+        step = minus(point.theta, before.theta)
+        change = minus(point.gradient(), before.gradient())
+        if dot(step, change) > 0 and dot(change, change) > 0:
+            rate = dot(step, change) / dot(change, change)
+        else:  # The step met no curvature at all.
+            rate = min(2 * rate, LARGE)
+
+
+def until_still(iterates: Iterator[Point]) -> Iterator[Point]:
+    before = next(iterates)
+    yield before
+    for point in iterates:
+        yield point
+        if step_size(before, point) <= FINAL_STEP * point_size(point):
+            return
+        before = point

@@ -1,91 +1,91 @@
-"""Firth's estimate, which minimises loss - ½·log det(XᵀSX) and is always finite.
+"""Firth's estimate, which is always finite.
 
-That objective is not convex, so this searches: quasi-Newton descents from several starts.
-The result is a local minimum, and the lowest found. It is not proved to be the lowest of all.
+Each step is Newton's on the adjusted data, whose leverages are then found afresh. The objective
+is not convex, so this descends from several starts. The result is a local minimum, and the lowest
+that was found. It is not proved to be the lowest of all.
 """
 
 import math
 
-from .._compat import EPSILON, Iterator, Vector, multiply, subtract, sumprod
-from ..conditioning import ACCURATE, inverse_hessian, too_flat
+from ..coordinates.whitening import WELL_CONDITIONED
 from ..errors import ConvergenceError
-from ..frame import Frame
-from ..linalg import cholesky, gram, inverse_root, leverages, secant_update
-from ..objective import Point
-from ..vector import scaled, times
-from .line_search import line_search
-from .newton import newton
+from ..maths.cholesky import cholesky, inverse_root, solve
+from ..maths.firth import FirthPoint, z_stderr
+from ..maths.objective import Point
+from ..maths.vector import dot, minus, multiply, scaled, sum_of_vectors
+from ..runtime.floats import EPSILON
+from ..runtime.hints import Iterator
+from .line_search import NEGLIGIBLE_STEP, line_search, point_size, step_size
+from .newton import costs_digits, damped_newton, in_better_coordinates
+from .start import propose_downhill
 
-ROUGH = 0.001  # The reach at which a trial descent has gone far enough.
-
-
-class FirthPoint(Point):
-    """A point of Firth's objective. `hessian` stays the information XᵀSX."""
-
-    def __init__(self, frame: Frame, theta: Vector):
-        super().__init__(frame, theta)
-        self.design = frame.whole or frame  # The penalty keeps the columns that are pinned.
-        self.lower = cholesky(gram(self.design.columns, self.curvatures()))
-
-    def loss(self) -> float:
-        if self.lower is None:
-            return math.inf
-        # Both matrices are triangular, so their determinants are products of diagonals.
-        pairs = enumerate(zip(self.lower, self.design.basis))
-        return -self.loglik() - sum(math.log(a[j]) - math.log(b[j]) for j, (a, b) in pairs)
-
-    def residuals(self) -> Vector:
-        """The penalty adds h·(σ(z) - ½), where h is the row's leverage."""
-        if self.lower is None:
-            raise too_flat(self)
-        hats = leverages(self.design.rows, self.curvatures(), inverse_root(self.lower))
-        return [r + h * math.tanh(z / 2) / 2 for r, h, z in zip(super().residuals(), hats, self.z)]
-
-    def descends_to(self, other: Point, reach: float) -> bool:
-        here, there = self.loss(), other.loss()
-        if abs(there - here) > ACCURATE * EPSILON * (len(self.theta) - self.loglik()):
-            return there < here
-        return super().descends_to(other, reach)
+# The leverages lag a step behind, so each step removes only a share of the error.
+LAST_FIRTH_STEP = 16 * EPSILON
+TRIAL_STEP = 0.001  # A trial descent ends at this size, with its loss known to about the square.
+TRIAL_ROUNDS = 100  # Or after this many steps.
 
 
-def firth_search(start: Point) -> Iterator[Point]:
-    """The descent that ends lowest: from `start`, then from points around the best end so far."""
-    best, best_start, explored = _roughly_down(start), start, None
+def firth_descent(point: Point) -> Iterator[Point]:
+    """Steps down to the nearest local minimum."""
+    yield point
+    last_size = math.inf
+    while True:
+        point, size = _adjusted_newton_step(_well_conditioned(point))
+        yield point
+        follows_rounding = (
+            last_size <= size <= WELL_CONDITIONED * LAST_FIRTH_STEP * point_size(point)
+        )
+        if size <= LAST_FIRTH_STEP or follows_rounding:
+            return
+        last_size = size
+
+
+def lowest_found(start: Point) -> Point:
+    """Descend from `start`, then from points around the best end so far, until none is better."""
+    best, explored = _trial_descent(start, TRIAL_STEP), None
+    hopeless = 4 * len(start.theta) + 10  # No start this far above the best has been seen to win.
     while best is not explored:
         explored = best
         for other in _other_starts(explored):
-            if other.loss() < best.loss() + 4 * len(best.theta) + 10:
-                found = _roughly_down(other)
-                if found.loss() < best.loss() - ROUGH**2:
-                    best, best_start = found, other
-    return _descend(best_start, 16 * EPSILON)
+            if other.loss() < best.loss() + hopeless:
+                found = _trial_descent(other, TRIAL_STEP)
+                if found.loss() < best.loss() - TRIAL_STEP**2:
+                    best = found
+    return _trial_descent(best, NEGLIGIBLE_STEP**1.5)
 
 
-def _descend(point: Point, tolerance: float) -> Iterator[Point]:
-    """Yield `point`, then BFGS iterates down to a local minimum."""
-    yield point
-    settled = 0
-    while settled < 2:  # A second run checks the first, in a frame that suits the minimum.
-        point, inverse, damped = inverse_hessian(point, accurate=True)
-        reach = math.inf
-        for _step in range(15 + len(point.theta)):
-            before, last_reach = point, reach
-            point, _, reach = line_search(point, scaled(times(inverse, point.gradient()), -1))
-            yield point
-            if reach <= tolerance or last_reach <= reach <= 16 * ACCURATE * EPSILON * point.size():
-                settled += 1
-                break
-            step = subtract(point.theta, before.theta)
-            inverse = secant_update(inverse, step, subtract(point.gradient(), before.gradient()))
-    if damped:
-        raise too_flat(point)
+def _adjusted_newton_step(point: Point) -> tuple[Point, float]:
+    L = cholesky(point.hessian())
+    step = [0.0] * len(point.theta) if L is None else scaled(solve(L, point.gradient()), -1.0)
+    return line_search(point, step, NEGLIGIBLE_STEP, _lowers_firth_loss)
 
 
-def _roughly_down(point: Point) -> Point:
+def _lowers_firth_loss(before: Point, after: Point) -> bool:
+    """Where the two losses differ only by rounding, the mean of the two derivatives decides."""
+    rise = after.loss() - before.loss()
+    if not abs(rise) <= WELL_CONDITIONED * EPSILON * (len(before.theta) - before.loglik()):
+        return rise < 0
+    step = minus(after.theta, before.theta)
+    return dot(before.gradient(), step) + dot(after.gradient(), step) < 0
+
+
+def _well_conditioned(point: Point) -> Point:
+    """The determinant and the leverages are only as accurate as XᵀSX is well conditioned."""
+    assert isinstance(point, FirthPoint)
+    moves_everything = point.whole is point.coordinates
+    plain = Point(point.coordinates, point.theta)
+    if not costs_digits(plain, point.information if moves_everything else plain.hessian()):
+        return point
+    better = in_better_coordinates(plain)
+    return point.at(better.coordinates, better.theta)
+
+
+def _trial_descent(point: Point, tolerance: float) -> Point:
     try:
-        for count, reached in enumerate(_descend(point, ROUGH)):
-            point = reached
-            if count == 100:
+        for _ in range(TRIAL_ROUNDS):
+            point = propose_downhill(_well_conditioned(point), tolerance, _lowers_firth_loss)
+            point, size = _adjusted_newton_step(point)
+            if size <= tolerance:
                 break
     except ConvergenceError:
         pass
@@ -93,28 +93,38 @@ def _roughly_down(point: Point) -> Point:
 
 
 def _other_starts(best: Point) -> Iterator[Point]:
-    """Minima differ in which far rows they let saturate, so these starts vary just that.
-
-    First come the iterates of the plain likelihood. Then every z is shrunk or stretched. Then
-    each of the least certain rows is taken to z = 0, and far out.
-    """
-    before = point = best
-    try:
-        for count, point in zip(range(21), newton(Point(best.frame, best.theta))):
-            if count % 3 == 1 and point.reach(before) > 1:
-                before = FirthPoint(point.frame, point.theta)
-                yield before
-        if point.reach(before) > 1:
-            yield FirthPoint(point.frame, point.theta)
-        best, inverse, _ = inverse_hessian(best, accurate=True)
-    except ConvergenceError:
+    """Minima differ in which far rows they let saturate, so these starts vary just that."""
+    yield from _along_the_plain_fit(best)
+    best = _well_conditioned(best)
+    plain = Point(best.coordinates, best.theta)
+    L = cholesky(plain.hessian())
+    if L is None:
         return
-    outward = times(inverse, times(best.frame.columns, multiply(best.curvatures(), best.z)))
+
+    # Shrink or stretch every z, as nearly as the columns allow.
+    weighted_z = [(b, multiply(plain.curvatures(b), plain.z(b))) for b in plain.blocks]
+    outward = solve(L, sum_of_vectors(b.X.transposed_times(z) for b, z in weighted_z))
     for stretch in (-0.5, 0.5, 1.5):
         yield best.moved(outward, stretch)
-    paths = [times(inverse, row) for row in best.frame.rows]
-    variances = [sumprod(path, row) for path, row in zip(paths, best.frame.rows)]
-    for i in sorted(range(len(paths)), key=lambda i: (-variances[i], abs(best.z[i])))[:6]:
-        if variances[i] > 1:
-            for z in (0, math.copysign(40, best.z[i])):
-                yield best.moved(paths[i], (z - best.z[i]) / variances[i])
+
+    # Take each of the six least certain rows to z = 0, and far out.
+    root, uncertain = inverse_root(L), []
+    for block in plain.blocks:
+        rows = zip(z_stderr(block, root), plain.z(block), block.X.rows())
+        uncertain += [(-error, abs(z), z, list(x)) for error, z, x in rows if error > 1]
+    for _, _, z, x in sorted(uncertain)[:6]:
+        path = solve(L, x)
+        for goal in (0.0, math.copysign(40, z)):
+            yield best.moved(path, (goal - z) / dot(path, x))
+
+
+def _along_the_plain_fit(best: Point) -> Iterator[Point]:
+    """Every third of Newton's first iterates without the penalty, and the last, if they differ."""
+    last_start = best
+    iterates = [
+        point for _, point in zip(range(21), damped_newton(Point(best.coordinates, best.theta)))
+    ]
+    for point in iterates[1::3] + iterates[-1:]:
+        if step_size(last_start, point) > 1:
+            last_start = best.at(point.coordinates, point.theta)
+            yield last_start

@@ -1,125 +1,134 @@
-"""L1 and elastic net, by an active set.
+"""L1 and elastic net, by an active set (Osborne, Presnell and Turlach 2000).
 
-With the signs of the non-zero slopes fixed, the penalty is linear, and Newton applies. A slope
-leaves the set when a step takes it through 0, and enters when its gradient exceeds l1. When
-none does either, the optimality conditions hold.
+While the signs of the non-zero slopes are fixed, the penalty is linear, and Newton applies. A
+slope leaves the set when a step takes it through 0, and enters when its derivative exceeds l1.
+When none does either, the optimality conditions hold.
 """
 
 import math
 
-from .._compat import EPSILON, Iterator, Vector, long_sumprod, magnitude, sumprod
-from ..conditioning import ACCURATE, require_full_rank, too_flat
-from ..cone import Cone
+from ..coordinates.standard import Standardised
 from ..errors import CollinearityError
-from ..frame import Standardised
-from ..objective import Point
-from ..vector import add_scaled, as_integers, scaled
-from .newton import newton
-from .start import base_rate
+from ..maths.objective import Point
+from ..maths.vector import dot, minus, norm, plus_scaled, scaled, sum_of_vectors
+from ..runtime.floats import EPSILON
+from ..runtime.hints import Iterator, Vector
+from .line_search import NEGLIGIBLE_STEP, point_size
+from .newton import damped_newton
+
+SPECK = 64 * EPSILON  # A θ below this share of the point's size may be all rounding.
+MOST_ENTERING = 20  # Beyond doubling the set. Most of a larger batch would only leave again.
 
 
-def lasso(standard: Standardised) -> Iterator[Point]:
-    """Yield the start and the iterates after it."""
-    problem = standard.problem
-    frame = standard.frame(range(int(problem.intercept)))
-    point, signs = Point(frame, base_rate(frame)), [0.0] * len(problem.names)
-    seen: set[tuple[float, ...]] = set()
-    tried: set[int] = set()
-    doubted: set[int] = set()
-    yield point
-    while True:
-        params, step = point.params(), None
-        try:
-            iterates = newton(point)
-            next(iterates)
-            for point in iterates:
-                target = point.params()
-                if any(sign and sign * value <= 0 for sign, value in zip(signs, target)):
-                    step = add_scaled(target, -1, params)
-                    break
-                params = target
-                yield point
-        except CollinearityError as error:  # z is constant on this line, so follow the penalty.
-            step = scaled(error.direction, -math.copysign(1, sumprod(error.direction, signs)))
-        if step:
-            params, signs = _to_first_zero(params, step, signs)
-        else:
-            excess = _excess_gradients(standard, point)
-            # Each tie is tried once too: if its column nearly depends on others, it may go far.
-            entering = [x for x in excess if x[0] > (1 if x[1] in tried else -1)]
-            entering.sort(reverse=True)
-            least = 64 * EPSILON * point.size()
-            faint = [j for j in problem.slopes if 0 < abs(params[j]) < least * standard.scales[j]]
-            faint = [j for j in faint if j not in doubted and not entering]
-            if tuple(signs) in seen or not (entering or faint):
-                break  # Only rounding can lead back to the same signs.
-            seen.add(tuple(signs))
-            active = len(point.theta)
-            for e, j, sign in entering[: max(1, min(active + 20, (len(point.z) - active) // 4))]:
-                signs[j] = sign
-                if e <= 1:
-                    tried.add(j)
-            for j in faint:  # A tie leaves a speck. If it is real, it enters again.
-                signs[j] = params[j] = 0.0
-                doubted.add(j)
-                tried.add(j)
-                seen.clear()
-        point = _restart(standard, params, signs)
-    tied = {j: sign for e, j, sign in excess if e > -1}
-    _require_unique(standard, params, signs, tied)
-    noise = 16 * EPSILON * magnitude(point.residuals())
-    lost = [problem.l1 * standard.scales[j] < noise * magnitude(standard.columns[j]) for j in tied]
-    if any(lost) or any(e > ACCURATE for e, _, _ in excess):  # Rounding chose these zeros.
-        raise too_flat(point)
-
-
-def _require_unique(
-    standard: Standardised, params: Vector, signs: Vector, tied: dict[int, float]
-) -> None:
-    """Raise if slopes whose gradient just equals l1 can leave 0, downhill, and change no z."""
-    free, errors = [tied.get(j, sign) for j, sign in enumerate(signs)], []
-    for _ in tied:
-        try:
-            require_full_rank(_restart(standard, params, free))
-            break
-        except CollinearityError as error:
-            errors.append(error)
-            free[max([j for j in tied if error.direction[j]] or tied)] = 0.0
-    rows = [
-        as_integers([sign * e.direction[j] for e in errors])[0] + [0] for j, sign in tied.items()
-    ]
-    for dependence, share in zip(errors, Cone([0] * len(errors)).search(rows)):
-        if share:
-            raise dependence
-
-
-def _excess_gradients(standard: Standardised, point: Point) -> list[tuple[float, int, float]]:
-    """For each zero slope: |gradient| - l1 in units of its error, j, and the downhill sign.
-
-    The other slopes should have an excess of 0, so theirs shows how large the error really is.
-    """
-    problem, params, residuals = point.problem, point.params(), point.residuals()
-    unit, result = 16 * EPSILON * magnitude(residuals), []
-    for j in problem.slopes:
-        column, scale = standard.columns[j], standard.scales[j]
-        pull = long_sumprod(column, residuals) + problem.l2 * params[j] * scale
-        excess, noise = abs(pull) - problem.l1 * scale, unit * magnitude(column)
-        result.append((excess / noise if noise else -math.inf, j, -math.copysign(1, pull)))
-    error = max([1.0] + [4 * abs(e) for e, j, _ in result if params[j] and math.isfinite(e)])
-    return [(e / error, j, sign) for e, j, sign in result if not params[j]]
-
-
-def _to_first_zero(params: Vector, step: Vector, signs: Vector) -> tuple[list[float], list[float]]:
-    shares = [
-        math.inf if not sign or sign * move > 0 or (value and not move) else value and -value / move
-        for value, move, sign in zip(params, step, signs)
-    ]
-    first = min(shares)
-    signs = [0.0 if share == first else sign for share, sign in zip(shares, signs)]
-    return add_scaled(params, first, step), signs
-
-
-def _restart(standard: Standardised, params: Vector, signs: Vector) -> Point:
+def with_signs(standard: Standardised, params: Vector, signs: Vector) -> Point:
+    """These parameters, in coordinates that move the intercept and the slopes with a sign."""
     free = [j for j, sign in enumerate(signs) if sign or j not in standard.problem.slopes]
-    frame = standard.frame(free, list(signs))
-    return Point(frame, standard.theta(params, free))
+    return standard.point(params, free, list(signs))
+
+
+def lasso_start(standard: Standardised, params: Vector) -> Point:
+    signs = [0.0] * len(params)
+    for j in standard.problem.slopes:
+        signs[j] = math.copysign(1.0, params[j]) if params[j] else 0.0
+    return with_signs(standard, params, signs)
+
+
+def lasso(
+    standard: Standardised, point: Point, negligible: float = NEGLIGIBLE_STEP
+) -> Iterator[Point]:
+    """Fit the active set, change it, and repeat until it no longer changes."""
+    yield point
+    seen: set[tuple[float, ...]] = set()  # Only rounding can lead back to the same signs.
+    doubted: set[int] = set()
+    while True:
+        for reached in _newton_on_shrinking_set(standard, point, negligible):
+            yield reached
+        params, signs = reached.params(), list(reached.coordinates.signs)
+        entering = _entering(standard, reached)
+        specks = set() if entering else set(_specks(standard, reached)) - doubted
+        if tuple(signs) in seen or not (entering or specks):
+            return
+        seen.add(tuple(signs))
+        for j, sign in entering:
+            signs[j] = sign
+        for j in specks:  # A tie leaves a speck. If it is real, it enters again.
+            signs[j] = params[j] = 0.0
+            doubted.add(j)
+            seen.clear()
+        point = with_signs(standard, params, signs)
+
+
+def _newton_on_shrinking_set(
+    standard: Standardised, point: Point, negligible: float
+) -> Iterator[Point]:
+    """Newton's iterates, but a step that takes a slope through 0 stops there, and drops it."""
+    while True:
+        params, signs = point.params(), point.coordinates.signs
+        iterates = damped_newton(point, negligible)
+        next(iterates)
+        try:
+            for point in iterates:
+                reached = point.params()
+                if any(sign and sign * value <= 0 for sign, value in zip(signs, reached)):
+                    step = minus(reached, params)
+                    break
+                params = reached
+                yield point
+            else:
+                return
+        except CollinearityError as error:  # No z changes along this line, so the penalty leads.
+            step = scaled(error.direction, -math.copysign(1.0, dot(error.direction, signs)))
+        point = _at_first_zero(standard, params, step, signs)
+
+
+def _at_first_zero(standard: Standardised, params: Vector, step: Vector, signs: Vector) -> Point:
+    lengths = {}  # How far along the step each slope reaches 0.
+    for j, (value, move, sign) in enumerate(zip(params, step, signs)):
+        if sign * move < 0:
+            lengths[j] = -value / move
+        elif sign and not move and not value:
+            lengths[j] = 0.0
+    shortest = min(lengths.values())
+    params, signs = plus_scaled(params, shortest, step), list(signs)
+    for j, length in lengths.items():
+        if length == shortest:
+            params[j] = signs[j] = 0.0
+    return with_signs(standard, params, signs)
+
+
+def excesses(standard: Standardised, point: Point) -> list[tuple[float, int, float]]:
+    """For each slope at 0: |derivative| - l1 in units of its error, its place, and its way down.
+
+    The other slopes should have no excess, so theirs shows how large that error really is.
+    """
+    problem, params = point.problem, point.params()
+    residuals = [point.residuals(block) for block in point.blocks]
+    derivatives = sum_of_vectors(
+        block.X.transposed_times(r) for block, r in zip(standard.blocks, residuals)
+    )
+    rounding = 16 * EPSILON * norm([norm(r) for r in residuals]) * math.sqrt(problem.row_count)
+    found, unit = [], 1.0
+    for j in problem.slopes:
+        scale = standard.scales[j]
+        derivative = derivatives[j] + problem.l2 * params[j] * scale
+        error = rounding * standard.spreads[j] * scale
+        excess = (abs(derivative) - problem.l1 * scale) / error if error else -math.inf
+        if not params[j]:
+            found.append((excess, j, -math.copysign(1.0, derivative)))
+        elif error:
+            unit = max(unit, 4 * abs(excess))
+    return [(excess / unit, j, sign) for excess, j, sign in found]
+
+
+def _entering(standard: Standardised, point: Point) -> list[tuple[int, float]]:
+    """The slopes that most clearly should leave 0, each with its sign."""
+    active = len(point.theta)
+    room = (point.problem.row_count - active) // 4  # More columns than rows would be dependent.
+    ranked = sorted(excesses(standard, point), reverse=True)
+    most = max(1, min(active + MOST_ENTERING, room))
+    return [(j, sign) for excess, j, sign in ranked[:most] if excess > 1]
+
+
+def _specks(standard: Standardised, point: Point) -> list[int]:
+    params, least = point.params(), SPECK * point_size(point)
+    return [j for j in point.problem.slopes if 0 < abs(params[j]) < least * standard.scales[j]]

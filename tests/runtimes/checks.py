@@ -50,6 +50,8 @@ def check_suite():
             peaks = [max(map(abs, column)) for column in zip(*case["problem"]["X"])]
             floors = [0.01] * int(model.has_intercept) + [0.01 / peak for peak in peaks]
             require_close(name, model.params, answer["params"], floors=floors)  # As `check` judges.
+            for got, bound, true in zip(model.params, model.error_bound, answer["params"]):
+                assert SINGLE or abs(got - true) <= bound, name  # 32 bits also round the data.
             require_close(name, [model.loglik], [answer["loglik"]])
             if answer["stderr"]:
                 require_close(name, model.stderr, answer["stderr"])
@@ -110,6 +112,8 @@ def check_a_large_fit():
     with stored("large_fit.json") as file:
         true = json.load(file)
     model = lr.fit(X, y)
+    for got, bound, value in zip(model.params, model.error_bound, true):
+        assert abs(got - value) <= bound  # These data are exact in 32 bits.
     assert max(abs(a - b) for a, b in zip(model.params + model.stderr, true)) < TOLERANCE
 
 

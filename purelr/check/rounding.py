@@ -1,0 +1,78 @@
+"""How wrong each computed quantity can be. u is ROUNDING, and p the number of parameters.
+
+Each constant is derived under its letter in "Rounding", in docs/error-bound.md.
+"""
+
+from ..maths.dense import Dense
+from ..maths.gram import GRAM_ERROR
+from ..maths.logistic import sigmoid
+from ..maths.objective import Point
+from ..maths.problem import Block, Problem
+from ..maths.vector import absolute, plus_scaled, times
+from ..runtime.floats import ROUNDING, SMALLEST
+from ..runtime.hints import Vector
+from ..runtime.portable import BLOCK_ROWS
+
+SLACK = 1.01  # Covers the rounding in the check itself, whose sums have nothing to cancel.
+
+
+def z_roundings(point: Point, block: Block, sizes: Dense) -> list[float]:
+    """(a) δz: the rounding in each row's z. `sizes` is the block's |X|."""
+    of_terms, of_offset = (len(point.theta) + 3) * ROUNDING, 3 * ROUNDING
+    return [
+        of_terms * terms + of_offset * abs(offset)
+        for terms, offset in zip(sizes.times(absolute(point.theta)), block.offset)
+    ]
+
+
+def residual_errors(point: Point, block: Block, z_errors: Vector) -> list[float]:
+    """(b) δr: a residual's error if z is so far off, with its share of Xᵀr's error."""
+    share, outcomes = 6 * ROUNDING + _sum_error(point.problem), block.outcomes
+    of_tail = share + 8 * ROUNDING
+    rows = zip(point.z(block), z_errors, outcomes.weights, outcomes.successes, outcomes.failures)
+    return [
+        w * sigmoid(error - abs(z)) * (error + of_tail) + share * (s if z < 0.0 else f)
+        for z, error, w, s, f in rows
+    ]
+
+
+def _sum_error(problem: Problem) -> float:
+    """(b) The error of adding within and then across blocks, as a share of the terms' sizes."""
+    terms = BLOCK_ROWS + problem.block_count
+    return ROUNDING + 2 * (terms * ROUNDING) ** 2
+
+
+def parameter_roundings(point: Point) -> list[float]:
+    """(c) δβ: the rounding in each entry of origin + B·θ."""
+    terms = times(map(absolute, point.coordinates.B), absolute(point.theta))
+    of_terms = (len(point.theta) + 1) * ROUNDING
+    return [of_terms * size + ROUNDING * abs(value) for size, value in zip(terms, point.params())]
+
+
+def penalty_errors(point: Point) -> list[float]:
+    """(d) The rounding in each entry of the penalties' gradient."""
+    problem = point.problem
+    if not problem.penalised:
+        return [0.0] * len(point.theta)
+    params, roundings = point.params(), parameter_roundings(point)
+    of_slope = (problem.size + 2) * ROUNDING + _sum_error(problem)
+    of_sign = (problem.size * ROUNDING) ** 2
+    by_parameter = [0.0] * problem.size
+    for j in problem.slopes:
+        slope_error = roundings[j] + of_slope * abs(params[j]) + SMALLEST
+        by_parameter[j] = problem.l2 * slope_error + problem.l1 * of_sign
+    errors = times(map(absolute, point.coordinates.axes), by_parameter)
+    errors = [error + problem.l2 * SMALLEST for error in errors]  # For products that underflow.
+    if not point.coordinates.signs:
+        return errors
+    return plus_scaled(errors, 2 * ROUNDING + _sum_error(problem), absolute(point.lasso_gradient()))
+
+
+def hessian_error(problem: Problem) -> float:
+    """(e) ε: the rounding in forming and factoring a Hessian, as a share of √(H_jj·H_kk)."""
+    return GRAM_ERROR + (problem.block_count + 4 * problem.size + 20) * ROUNDING
+
+
+def underflow_error(problem: Problem) -> float:
+    """(f) τ: more than underflow can take from any one entry of the gradient or the Hessian."""
+    return 16 * problem.row_count * (problem.row_count + problem.total_weight) * SMALLEST

@@ -1,0 +1,109 @@
+"""The core's modules, joined into one file that needs no package."""
+
+import ast
+import pkgutil
+import posixpath
+import re
+import textwrap
+
+from .. import __version__
+
+PACKAGE = __name__.rsplit(".", 2)[0]
+
+
+def single_file() -> str:
+    modules: dict[str, _Module] = {}
+    for path in ("__init__.py", "estimator.py"):
+        _collect(path, modules)
+    # A public wrapper imports its formula under an alias, since they share a name. In one
+    # namespace, the formula must go by that alias everywhere.
+    aliases = {
+        (source, name): alias
+        for module in modules.values()
+        for source, name, alias in module.imported
+        if alias != name
+    }
+    licence = "".join(f"# {line}".rstrip() + "\n" for line in _read("LICENSE").splitlines())
+    title = (
+        f'"""purelr {__version__}: the core, as one file. `python -m purelr vendor` wrote it."""\n'
+    )
+    body = "".join(
+        f"\n\n# {f' {path} ':=^96}\n{module.text(aliases)}" for path, module in modules.items()
+    )
+    return f'{title}\n{licence}# ruff: noqa\n{body}__all__ += ["LogisticRegression"]\n'
+
+
+def _read(path: str) -> str:
+    return (pkgutil.get_data(PACKAGE, path) or b"").decode().replace("\r\n", "\n")
+
+
+def _collect(path: str, modules: "dict[str, _Module]") -> None:
+    """Add a module after those that it imports."""
+    if path not in modules:
+        module = _Module(path)
+        for source, _, _ in module.imported:
+            _collect(source, modules)
+        modules[path] = module
+
+
+def _is_relative(node: ast.stmt) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.level > 0
+
+
+class _Module:
+    """A module's source, with its imports from this package taken out."""
+
+    def __init__(self, path: str):
+        self.path = path
+        self.imported: list[tuple[str, str, str]] = []  # The source's path, a name, and its alias.
+        source = _read(path)
+        lines = source.split("\n")
+        for node in reversed(ast.parse(source).body):
+            replacement = self._without_imports(node, lines)
+            if replacement is not None:
+                lines[node.lineno - 1 : node.end_lineno] = replacement
+        self.source = re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines))
+
+    def _without_imports(self, node: ast.stmt, lines: list[str]) -> "list[str] | None":
+        """The lines that take a statement's place, or None to keep it."""
+        if isinstance(node, ast.If) and all(map(_is_relative, node.body)):  # Only for annotations.
+            return []
+        if isinstance(node, ast.Try) and all(map(_is_relative, node.body)):  # A deletable module.
+            try:
+                _read(self._source_of(node.body[0]))
+            except OSError:
+                stand_ins = lines[node.handlers[0].body[0].lineno - 1 : node.end_lineno]
+                return textwrap.dedent("\n".join(stand_ins)).split("\n")
+            for statement in node.body:
+                self._without_imports(statement, lines)
+            return []
+        if isinstance(node, ast.ImportFrom) and _is_relative(node):
+            source = self._source_of(node)
+            self.imported[:0] = [(source, a.name, a.asname or a.name) for a in node.names]
+            return []
+        return None
+
+    def _source_of(self, node: ast.stmt) -> str:
+        assert isinstance(node, ast.ImportFrom)
+        target = posixpath.join(self.path, *[".."] * node.level, *str(node.module).split("."))
+        return posixpath.normpath(target) + ".py"
+
+    def text(self, aliases: dict[tuple[str, str], str]) -> str:
+        """With each aliased function renamed, whether this module defines it or imports it."""
+        known = {(source, name) for source, name, alias in self.imported if alias == name}
+        renamed = {
+            name: alias
+            for (source, name), alias in aliases.items()
+            if source == self.path or (source, name) in known
+        }
+        places = []
+        for node in ast.walk(ast.parse(self.source)):
+            if isinstance(node, ast.Name) and node.id in renamed:
+                places.append((node.lineno, node.col_offset, node.id))
+            elif isinstance(node, ast.FunctionDef) and node.name in renamed and not node.col_offset:
+                places.append((node.lineno, len("def "), node.name))
+        lines = self.source.encode().split(b"\n")  # Columns count bytes.
+        for number, column, name in sorted(places, reverse=True):
+            line = lines[number - 1]
+            lines[number - 1] = line[:column] + renamed[name].encode() + line[column + len(name) :]
+        return b"\n".join(lines).decode()

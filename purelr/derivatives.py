@@ -1,0 +1,147 @@
+"""The objective and its derivatives at any parameters: `maths/objective.py`, with input checks."""
+
+import math
+
+from .coordinates.exact import exact_coordinates
+from .coordinates.standard import Standardised, raw_coordinates
+from .coordinates.whitening import whitened
+from .data.features import Feature
+from .data.training import Training
+from .errors import InputError
+from .inference.null import null_fit
+from .maths.firth import FirthPoint
+from .maths.objective import Point
+from .maths.problem import Problem
+from .maths.vector import sum_of_vectors
+from .method import read_firth, read_params
+from .runtime.hints import Iterable, Label, Labels, Matrix, Numbers, PerRow, Rows
+from .solvers.running import too_flat
+from .verdicts.separation import require_both_classes
+
+
+def loss(
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: "Label | None" = None,
+    names: "Iterable[str | Feature] | None" = None,
+) -> float:
+    """What `fit` minimises: a sum over the rows, penalties included. The options are `fit`'s.
+
+    >>> round(loss([0, 0], [[1], [2]], [0, 1]), 4)  # Each row loses log 2.
+    1.3863
+    """
+    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    return _point(params, problem, firth).loss()
+
+
+def gradient(
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: "Label | None" = None,
+    names: "Iterable[str | Feature] | None" = None,
+) -> list[float]:
+    """Xᵀ(σ(z) - y), with weights and penalties.
+
+    Where l1 makes a corner, this is the smallest subgradient: so it is 0 just at the optimum.
+
+    >>> gradient([0, 0], [[1], [2]], [0, 1])
+    [0.0, -0.5]
+    """
+    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    point = _point(params, problem, firth)
+    if firth:  # Its residuals come from other coordinates.
+        pairs = zip(problem.blocks, point.blocks)
+        return sum_of_vectors(raw.X.transposed_times(point.residuals(b)) for raw, b in pairs)
+    result = point.gradient()
+    for j in problem.slopes:
+        if point.theta[j]:
+            result[j] += math.copysign(problem.l1, point.theta[j])
+        else:
+            result[j] -= max(-problem.l1, min(problem.l1, result[j]))
+    return result
+
+
+def hessian(
+    params: Numbers,
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    firth: bool = False,
+    positive: "Label | None" = None,
+    names: "Iterable[str | Feature] | None" = None,
+) -> Matrix:
+    """XᵀSX, plus l2 on the slopes' diagonal.
+
+    >>> [[round(entry, 4) for entry in row] for row in hessian([0, 0], [[1], [2]], [0, 1])]
+    [[0.5, 0.75], [0.75, 1.25]]
+    """
+    if firth:
+        raise InputError("hessian does not take firth: without it, it gives the information XᵀSX")
+    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    matrix = _point(params, problem, firth).hessian()
+    if not all(math.isfinite(entry) for row in matrix for entry in row):
+        raise InputError("the Hessian is too large for floats", "Rescale the columns.")
+    return matrix
+
+
+def l1_max(
+    X: Rows,
+    y: Labels,
+    *,
+    intercept: bool = True,
+    weights: PerRow = None,
+    offset: PerRow = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    positive: "Label | None" = None,
+    names: "Iterable[str | Feature] | None" = None,
+) -> float:
+    """The smallest l1 that makes every slope 0: the largest derivative where they all are 0.
+
+    `l1` and `l2` make no difference to it.
+
+    >>> l1_max([[1], [2]], [0, 1])
+    0.5
+    """
+    # Any l1 above 0 lets constant columns pass, as they do in a lasso.
+    training = Training(X, y, intercept, weights, offset, l2, 1.0, positive, names)
+    standard = Standardised(training.problem)
+    require_both_classes(standard, training.classes)
+    null = null_fit(standard)
+    pairs = zip(standard.blocks, null.blocks)
+    pulls = sum_of_vectors(whole.X.transposed_times(null.residuals(b)) for whole, b in pairs)
+    return max([abs(pulls[j]) / standard.scales[j] for j in training.problem.slopes], default=0.0)
+
+
+def _point(params: Numbers, problem: Problem, firth: bool) -> Point:
+    values = read_params(params, "params", problem)
+    if not read_firth(firth, problem):
+        return Point(raw_coordinates(problem), values)
+    standard = Standardised(problem)  # The determinant needs well-conditioned coordinates.
+    axes = [standard.axis(j) for j in range(problem.size)]
+    point = Point(exact_coordinates(problem, values, axes, ()), [0.0] * problem.size)
+    better = whitened(point)
+    if better is None:
+        raise too_flat(point)
+    return FirthPoint(better.coordinates, better.theta)

@@ -1,0 +1,1 @@
+"""Figures that follow from a fit: standard errors, tests, intervals, residuals and metrics."""

@@ -1,0 +1,30 @@
+"""The two models that deviances are measured against: no slopes, and a perfect fit."""
+
+import math
+
+from ..coordinates.standard import Standardised
+from ..maths.logistic import Outcomes
+from ..maths.objective import Point
+from ..maths.problem import Problem
+from ..runtime.portable import log1p
+from ..solvers.newton import damped_newton
+from ..solvers.running import NEWTON_STEPS, Run
+from ..solvers.start import base_rate
+
+
+def null_fit(standard: Standardised) -> Point:
+    """The fit with no slopes, but the same weights, offset and intercept setting."""
+    start = standard.point(base_rate(standard), range(standard.problem.slopes.start))
+    return Run(NEWTON_STEPS).finish(damped_newton(start))[0]
+
+
+def null_loglik(problem: Problem) -> float:
+    if problem.intercept and not (problem.successes and problem.failures):
+        return 0.0  # The limit, which only a Firth fit can ask for.
+    return null_fit(Standardised(problem)).loglik()
+
+
+def saturated_logliks(outcomes: Outcomes) -> list[float]:
+    """Each row's log-likelihood at p = y, which is 0 unless y is a proportion."""
+    shares = zip(map(min, outcomes.y, outcomes.not_y), outcomes.weights)
+    return [w * (y * math.log(y) + (1 - y) * log1p(-y)) if y else 0.0 for y, w in shares]

@@ -1,0 +1,11 @@
+"""The formulas, each written once. `fit` and the public functions both run them.
+
+| Formula                                  | Where                   |
+| a·b, ‖v‖                                 | vector.py               |
+| σ(z), logloss, and a row's derivatives   | logistic.py             |
+| Xθ, Xᵀr, XᵀSX for a block of rows        | dense.py                |
+| z, the loss, its gradient, its Hessian   | objective.py            |
+| x with A·x = b                           | cholesky.py             |
+
+Nothing here checks its arguments: the data layer and `functions.py` have done that.
+"""

@@ -1,0 +1,66 @@
+"""Solving A·x = b for a symmetric positive definite A, such as a Hessian.
+
+Method: factor A = L·Lᵀ with L lower triangular, then solve L·y = b and Lᵀ·x = y, one unknown at a
+time. L is kept as a list of rows, and row j has j + 1 entries.
+
+Error: x exactly solves a system whose entry (j, k) differs from A's by at most about
+3p·u·√(A_jj·A_kk), for p unknowns: see docs/error-bound.md.
+"""
+
+import math
+
+from ..runtime.floats import EPSILON, LARGE
+from ..runtime.hints import Matrix, Sequence, Vector
+from ..runtime.portable import sumprod
+from .vector import norm, plus_scaled
+
+# Raising a semidefinite matrix's diagonal by this share, for each row, lets it be factored.
+PIVOT_ROUNDING = 64 * EPSILON
+
+
+def cholesky(A: Sequence[Vector]) -> "Matrix | None":
+    """L with L·Lᵀ = A, or None if A is not positive definite to within rounding."""
+    L: Matrix = []
+    for j, row in enumerate(A):
+        entries = forward_substitute(L, row)
+        pivot = row[j] - sumprod(entries, entries)
+        if not pivot > max(len(A) * EPSILON * row[j], 1 / LARGE):  # It may be all rounding.
+            return None
+        L.append(entries + [math.sqrt(pivot)])
+    return L
+
+
+def forward_substitute(L: Matrix, b: Vector) -> list[float]:
+    """y with L·y = b, from the first row down."""
+    y: list[float] = []
+    for row, value in zip(L, b):
+        y.append((value - sumprod(row[:-1], y)) / row[-1])
+    return y
+
+
+def back_substitute(L: Matrix, y: Vector) -> list[float]:
+    """x with Lᵀ·x = y, from the last row up."""
+    x = list(y)
+    for j in range(len(x) - 1, -1, -1):
+        x[j] /= L[j][j]
+        x[:j] = plus_scaled(x[:j], -x[j], L[j])
+    return x
+
+
+def solve(L: Matrix, b: Vector) -> list[float]:
+    """x with A·x = b, given A's factor L."""
+    return back_substitute(L, forward_substitute(L, b))
+
+
+def inverse_root(L: Matrix) -> Matrix:
+    """R = L⁻ᵀ, which is upper triangular, and has R·Rᵀ = A⁻¹. Its row j solves L·y = e_j."""
+    first_unit_vector = [1.0] + [0.0] * len(L)
+    return [
+        [0.0] * j + forward_substitute([row[j:] for row in L[j:]], first_unit_vector)
+        for j in range(len(L))
+    ]
+
+
+def root_inverse_diagonal(L: Matrix) -> list[float]:
+    """√(A⁻¹)_jj for each j."""
+    return [norm(row) for row in inverse_root(L)]

@@ -1,0 +1,43 @@
+"""Coordinates θ for the parameters: params = origin + B·θ.
+
+The loss is the same function in any coordinates, and Newton's steps are the same steps. Only the
+rounding differs, so the solvers work where the columns are well scaled. Then
+
+    z = offset + X·params = (offset + X·origin) + (X·B)·θ
+
+has the textbook's form again, with a new offset and a new X. The blocks here hold those two.
+"""
+
+import math
+
+from ..errors import InputError
+from ..runtime.hints import Iterable, Matrix, Vector
+from .problem import Block, Problem
+from .vector import plus, times
+
+
+class Coordinates:
+    """`axes[k]` is column k of B: the change in the parameters for a unit of θ_k.
+
+    There may be fewer axes than parameters, which holds some parameters fixed. Under l1, `signs`
+    has the sign of each slope that may move, and 0 elsewhere, so that |slope| = sign·slope.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        origin: Vector,
+        axes: Matrix,
+        blocks: Iterable[Block],
+        signs: Vector = (),
+    ):
+        self.problem, self.origin, self.axes = problem, origin, axes
+        self.blocks, self.signs = blocks, signs
+        self.B = [[axis[j] for axis in axes] for j in range(problem.size)]
+        self.largest_offset = max([block.largest_offset for block in blocks])
+
+    def params(self, theta: Vector) -> list[float]:
+        params = plus(self.origin, times(self.B, theta))
+        if not all(map(math.isfinite, params)):
+            raise InputError("a coefficient is too large for a float", "Rescale the columns.")
+        return params

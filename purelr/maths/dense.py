@@ -1,0 +1,35 @@
+"""A block's part of the matrix X, and the three products that the formulas need of it."""
+
+from ..runtime.hints import Iterable, Matrix, Sequence, Vector
+from ..runtime.portable import as_vector, rows_of
+from .gram import gram
+from .vector import dot, times
+
+
+class Dense:
+    """A matrix of floats, given by its columns. It may have none, so it is told its height."""
+
+    def __init__(self, columns: Sequence[Vector], height: int):
+        self.columns, self.height = columns, height
+        self._rows: "Iterable[Vector] | None" = None if columns else [()] * height
+
+    def rows(self) -> Iterable[Vector]:
+        if self._rows is None:
+            self._rows = rows_of(self.columns)
+        return self._rows
+
+    def times(self, theta: Vector) -> list[float]:
+        """Xθ."""
+        return times(self.rows(), theta)
+
+    def transposed_times(self, r: Vector) -> list[float]:
+        """Xᵀr."""
+        return [dot(column, r) for column in self.columns]
+
+    def gram(self, s: Vector) -> Matrix:
+        """XᵀSX, where S has s on its diagonal."""
+        return gram(self.columns, s)
+
+    def absolute(self) -> "Dense":
+        """|X|, entry by entry, from which the check bounds the rounding in those products."""
+        return Dense([as_vector(map(abs, column)) for column in self.columns], self.height)

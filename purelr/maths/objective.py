@@ -1,0 +1,119 @@
+"""The loss, its gradient and its Hessian, at one point θ:
+
+    z        = offset + Xθ
+    loss     = Σ w·logloss + l2/2·‖slopes‖² + l1·‖slopes‖₁
+    gradient = Xᵀr, with r = w·(σ(z) - y)
+    Hessian  = XᵀSX, with S = diag(w·σ(z)·(1 - σ(z)))
+
+Each is a sum over blocks of rows, plus the penalties' part. The penalties are on the parameters,
+origin + B·θ, so by the chain rule their derivatives in θ take a factor Bᵀ.
+"""
+
+import math
+
+from ..runtime.hints import Matrix, Vector
+from ..runtime.portable import SMALL_HEAP, accurate_sum
+from .coordinates import Coordinates
+from .problem import Block
+from .vector import (
+    dot,
+    norm,
+    plus,
+    plus_scaled,
+    scaled,
+    sum_of_matrices,
+    sum_of_vectors,
+    times,
+    times_own_transpose,
+)
+
+
+class Point:
+    """The objective at θ. Each figure is computed when it is first asked for, and kept."""
+
+    def __init__(self, coordinates: Coordinates, theta: Vector):
+        self.coordinates, self.theta = coordinates, theta
+        self.problem, self.blocks = coordinates.problem, coordinates.blocks
+        self._z: dict[Block, Vector] = {}
+        self._loglik: "float | None" = None
+        self._gradient: "list[float] | None" = None
+        self._hessian: "Matrix | None" = None
+
+    def at(self, coordinates: Coordinates, theta: Vector) -> "Point":
+        """Another point of the same objective."""
+        return Point(coordinates, theta)
+
+    def moved(self, step: Vector, length: float = 1.0) -> "Point":
+        """θ + length·step."""
+        return self.at(self.coordinates, plus_scaled(self.theta, length, step))
+
+    def params(self) -> list[float]:
+        return self.coordinates.params(self.theta)
+
+    def slopes(self) -> list[float]:
+        """The parameters, with 0 in place of the intercept, which is never penalised."""
+        params = self.params()
+        return [0.0] + params[1:] if self.problem.intercept else params
+
+    def z(self, block: Block) -> Vector:
+        """The linear predictor of each row: offset + Xθ."""
+        if block in self._z:
+            return self._z[block]
+        z = block.X.times(self.theta)
+        if block.largest_offset:
+            z = plus(block.offset, z)
+        if not SMALL_HEAP:
+            self._z[block] = z
+        return z
+
+    def residuals(self, block: Block) -> Vector:
+        return block.outcomes.residuals(self.z(block))
+
+    def curvatures(self, block: Block) -> Vector:
+        return block.outcomes.curvatures(self.z(block))
+
+    def loglik(self) -> float:
+        """The log-likelihood, which is minus the sum of the rows' losses."""
+        if self._loglik is None:
+            losses = [accurate_sum(block.outcomes.losses(self.z(block))) for block in self.blocks]
+            self._loglik = -accurate_sum(losses)
+        return self._loglik
+
+    def loss(self) -> float:
+        if not self.problem.penalised:
+            return -self.loglik()
+        slopes = self.slopes()
+        ridge_root = math.sqrt(self.problem.l2 / 2) * norm(slopes)  # ‖slopes‖² might overflow.
+        return -self.loglik() + ridge_root * ridge_root + self.problem.l1 * sum(map(abs, slopes))
+
+    def gradient(self) -> list[float]:
+        if self._gradient is None:
+            parts = [block.X.transposed_times(self.residuals(block)) for block in self.blocks]
+            if self.problem.l2:
+                parts.append(self.ridge_gradient())
+            if self.coordinates.signs:
+                parts.append(self.lasso_gradient())
+            self._gradient = sum_of_vectors(parts)
+        return self._gradient
+
+    def hessian(self) -> Matrix:
+        if self._hessian is None:
+            total = sum_of_matrices(block.X.gram(self.curvatures(block)) for block in self.blocks)
+            if self.problem.l2:
+                total = sum_of_matrices([total, self.ridge_hessian()])
+            self._hessian = total
+        return self._hessian
+
+    def ridge_gradient(self) -> list[float]:
+        """Bᵀ·(l2·slopes)."""
+        return scaled(times(self.coordinates.axes, self.slopes()), self.problem.l2)
+
+    def ridge_hessian(self) -> Matrix:
+        """l2·BᵀB, over the rows of B that belong to slopes."""
+        root, first = math.sqrt(self.problem.l2), self.problem.slopes.start
+        return times_own_transpose([scaled(axis[first:], root) for axis in self.coordinates.axes])
+
+    def lasso_gradient(self) -> list[float]:
+        """Bᵀ·(l1·signs)."""
+        signs = self.coordinates.signs
+        return [self.problem.l1 * dot(axis, signs) for axis in self.coordinates.axes]

@@ -1,0 +1,126 @@
+"""The saved form of a model: plain JSON values, checked in full on the way in."""
+
+import math
+
+from ..data.features import Feature, column_names
+from ..errors import InputError
+from ..runtime.hints import TYPE_CHECKING, Any, Callable
+from .figures import FreshFigures, SavedFigures
+from .parts import Parts
+
+if TYPE_CHECKING:
+    from .model import Model
+
+MODEL_FORMAT, MODEL_VERSION = "purelr-model", 1
+
+
+def _is_number(value: Any) -> bool:
+    return (
+        type(value) in (int, float)
+        and (type(value) is float or abs(value) < 1 << 64)
+        and math.isfinite(value)
+    )
+
+
+def _is_list(value: Any, size: int) -> bool:
+    return isinstance(value, list) and len(value) == size
+
+
+def _is_vector(value: Any, size: int) -> bool:
+    return _is_list(value, size) and all(map(_is_number, value))
+
+
+def _is_feature(value: Any) -> bool:
+    if not (isinstance(value, dict) and isinstance(value.get("name"), str)):
+        return False
+    levels = value.get("levels", 0)
+    return levels is None or (isinstance(levels, list) and all(isinstance(v, str) for v in levels))
+
+
+def saved_form(model: "Model", figures: "SavedFigures | FreshFigures | None") -> dict[str, Any]:
+    saved: dict[str, Any] = {
+        "format": MODEL_FORMAT,
+        "version": MODEL_VERSION,
+        "classes": list(model.classes),
+        "features": [
+            {"name": f.name, "levels": None if f.levels is None else list(f.levels)}
+            for f in model.features
+        ],
+        "intercept": model.has_intercept,
+        "offset": model.has_offset,
+        "l1": model.l1,
+        "l2": model.l2,
+        "firth": model.firth,
+        "params": list(model.params),
+        "metadata": dict(model.metadata),
+    }
+    if figures is None:
+        saved["observations"] = None
+        return saved
+    root = figures.covariance_root
+    saved["covariance_root"] = None if root is None else [list(row) for row in root]
+    saved["observations"], saved["loglik"] = figures.observations, figures.loglik
+    saved["null_loglik"], saved["saturated_loglik"] = figures.null_loglik, figures.saturated_loglik
+    if figures.error_bound is not None:
+        saved["error_bound"] = list(figures.error_bound)
+        saved["guaranteed_digits"] = figures.guaranteed_digits
+    return saved
+
+
+def read_saved(saved: Any) -> Parts:
+    """Raises InputError unless this is a whole model of a known version."""
+
+    def require(key: str, holds: Callable[[Any], bool]) -> Any:
+        return _field(saved, key, holds)
+
+    if not isinstance(saved, dict) or saved.get("format") != MODEL_FORMAT:
+        raise InputError("this is not a saved purelr model")
+    require("version", lambda version: type(version) is int and version > 0)
+    if saved["version"] > MODEL_VERSION:
+        raise InputError(
+            f"the model has format version {saved['version']}: it needs a newer purelr"
+        )
+    for key in ("intercept", "offset", "firth"):
+        require(key, lambda value: isinstance(value, bool))
+    for key in ("l1", "l2"):
+        require(key, lambda value: _is_number(value) and value >= 0)
+    require("metadata", lambda value: isinstance(value, dict))
+    require("classes", lambda pair: _is_list(pair, 2) and pair[0] != pair[1])
+    require(
+        "classes", lambda pair: all(isinstance(v, (str, bool, int)) or _is_number(v) for v in pair)
+    )
+    require("features", lambda items: isinstance(items, list) and all(map(_is_feature, items)))
+    features = [Feature(item["name"], item["levels"]) for item in saved["features"]]
+    require("features", lambda items: len({item["name"] for item in items}) == len(items))
+    size = len(column_names(features)) + (1 if saved["intercept"] else 0)
+    params = require("params", lambda values: _is_vector(values, size))
+    parts = Parts(params, features, saved["classes"], saved["intercept"], saved["offset"])
+    parts.l1, parts.l2, parts.firth = saved["l1"], saved["l2"], saved["firth"]
+    parts.metadata = saved["metadata"]
+    if "loglik" in saved or require("observations", lambda _: True) is not None:
+        parts.figures = _read_figures(saved, size)
+    return parts
+
+
+def _field(saved: dict[str, Any], key: str, holds: Callable[[Any], bool]) -> Any:
+    if key not in saved or not holds(saved[key]):
+        raise InputError(f"the saved model is damaged: {repr(key)} is missing or malformed")
+    return saved[key]
+
+
+def _read_figures(saved: dict[str, Any], size: int) -> SavedFigures:
+    def is_root(rows: Any) -> bool:
+        if saved["l1"] or saved["l2"]:
+            return rows is None
+        return _is_list(rows, size) and all(_is_vector(row, size) and any(row) for row in rows)
+
+    observations = _field(saved, "observations", lambda value: _is_number(value) and value > 0)
+    loglik, null_loglik, saturated_loglik = [
+        _field(saved, key, lambda value: _is_number(value) and value <= 0)
+        for key in ("loglik", "null_loglik", "saturated_loglik")
+    ]
+    root, bound, digits = _field(saved, "covariance_root", is_root), None, None
+    if "error_bound" in saved:
+        bound = _field(saved, "error_bound", lambda v: _is_vector(v, size) and min(v + [0]) == 0)
+        digits = _field(saved, "guaranteed_digits", lambda value: type(value) is int)
+    return SavedFigures(observations, loglik, null_loglik, saturated_loglik, root, bound, digits)

@@ -1,0 +1,1 @@
+"""All that differs between runtimes: what floats hold, and which built-ins exist."""

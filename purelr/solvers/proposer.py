@@ -1,0 +1,165 @@
+"""Guesses at the optimum, which save Newton most of its Hessians. Nothing here is trusted.
+
+A guess is only ever a start. Delete this file, and every fit still solves and is checked, and
+gives the same answer to within its bound. The constants were tuned on benchmarks, and affect only
+the time.
+
+Method: BFGS takes Newton-like steps with an old H⁻¹, which it
+corrects from the change in the gradient. A tall problem takes that H⁻¹ from a sample of its rows.
+"""
+
+import math
+
+from ..check.answer import anchor_for
+from ..coordinates.standard import Standardised
+from ..errors import PurelrError
+from ..maths.cholesky import cholesky, inverse_root
+from ..maths.coordinates import Coordinates
+from ..maths.dense import Dense
+from ..maths.logistic import Outcomes
+from ..maths.objective import Point
+from ..maths.problem import Block
+from ..maths.vector import (
+    dot,
+    minus,
+    norm,
+    plus_diagonal,
+    plus_scaled,
+    scaled,
+    times,
+    times_own_transpose,
+)
+from ..runtime.floats import LARGE
+from ..runtime.hints import Callable, Matrix, Sequence, Vector
+from ..runtime.portable import SMALL_HEAP, as_vector
+from .lasso import lasso
+from .line_search import NEGLIGIBLE_STEP, line_search
+from .running import MANY_STEPS, Run
+
+FEWEST_ROWS = 100  # Below this, Newton alone takes under a millisecond.
+SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN, LONGEST_STRIDE = 500, 25, 7
+ROUGH_STEP = 0.3  # A sample is no more accurate than this.
+ROUGH_LASSO_STEP = 3.0
+NEAR_ENOUGH = NEGLIGIBLE_STEP / 6  # The largest change in z is a few times the step in θ.
+LONG_STEP = 1.5  # Shorter steps in θ skip the line search.
+MOST_STEPS, MOST_HESSIANS = 25, 3
+
+
+def propose(standard: Standardised, point: Point) -> Point:
+    """A start from which one Newton step should finish the fit."""
+    if point.problem.row_count < FEWEST_ROWS:
+        return point
+    try:
+        if point.problem.l1:
+            return _lasso_guess(standard, point)
+        start, inverse = _from_sample(point)
+        return _refreshed_bfgs(start, inverse, NEAR_ENOUGH)
+    except PurelrError:
+        return point
+
+
+def _lasso_guess(standard: Standardised, point: Point) -> Point:
+    """Rough fits find most of the active set, and BFGS goes on with it."""
+    point, before = Run(MANY_STEPS).finish(lasso(standard, point, ROUGH_LASSO_STEP))
+    guess = _refreshed_bfgs(point, _inverse_hessian(anchor_for(point, before)), NEAR_ENOUGH)
+    pairs = zip(point.coordinates.signs, guess.params())
+    return guess if all(sign * value > 0 for sign, value in pairs if sign) else point
+
+
+def propose_downhill(
+    point: Point, tolerance: float, lowers_loss: Callable[[Point, Point], bool]
+) -> Point:
+    """A lower point of a loss that need not be convex, by BFGS with every step tested."""
+    inverse = _inverse_hessian(point)
+    for _ in range(MOST_STEPS + len(point.theta)):
+        if inverse is None:
+            break
+        before, step = point, scaled(times(inverse, point.gradient()), -1.0)
+        point, size = line_search(point, step, NEGLIGIBLE_STEP, lowers_loss)
+        if size <= tolerance:
+            break
+        inverse = _corrected(inverse, before, point)
+    return point
+
+
+def _refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) -> Point:
+    """Go on until the next step is expected to be within the tolerance."""
+    hessians = 0
+    lengths: list[float] = []  # Of the steps since the last Hessian.
+    for _ in range(MOST_STEPS):
+        if inverse is None and hessians < MOST_HESSIANS:
+            inverse, hessians, lengths = _inverse_hessian(point), hessians + 1, []
+        if inverse is None:
+            break
+        before, step = point, scaled(times(inverse, point.gradient()), -1.0)
+        if not tolerance / 100 < norm(step) < LARGE:
+            break
+        point = point.moved(step) if norm(step) < LONG_STEP else line_search(point, step)[0]
+        lengths.append(norm(step))
+        steps_left = _steps_left(lengths, tolerance)
+        if steps_left <= 1:
+            break
+        # A Hessian costs about a step for every four columns, and leaves some five steps to take.
+        stale = len(lengths) > 2 and steps_left > 6 + len(step) / 4
+        inverse = None if stale else _corrected(inverse, before, point)
+    return point
+
+
+def _steps_left(lengths: Vector, tolerance: float) -> float:
+    """Until one is within the tolerance, if they go on shrinking as the last few have."""
+    recent = lengths[-3:]
+    if not recent[-1] < recent[0]:
+        return math.inf if recent[-1] > tolerance else 0
+    shrinkage = math.log(recent[-1] / recent[0]) / (len(recent) - 1)
+    return math.log(tolerance / recent[-1]) / shrinkage
+
+
+def _inverse_hessian(point: Point, damping: float = 0.0) -> "Matrix | None":
+    L = cholesky(plus_diagonal(point.hessian(), [damping] * len(point.theta)))
+    return None if L is None else times_own_transpose(inverse_root(L))
+
+
+def _corrected(inverse: Matrix, before: Point, after: Point) -> Matrix:
+    """The BFGS update: the nearest H⁻¹ that maps this change of gradient to this step."""
+    step, change = minus(after.theta, before.theta), minus(after.gradient(), before.gradient())
+    curvature = dot(step, change)
+    if not curvature > 1 / LARGE:
+        return inverse
+    s, predicted = scaled(step, 1 / curvature), times(inverse, change)
+    v = plus_scaled(scaled(predicted, -1.0), (curvature + dot(predicted, change)) / 2, s)
+    return [
+        [entry + si * vj + vi * sj for entry, sj, vj in zip(row, s, v)]
+        for row, si, vi in zip(inverse, s, v)
+    ]
+
+
+def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
+    """A rough fit to every few rows, and H⁻¹ there. Or this point, if there are too few rows."""
+    whole, problem = point.coordinates, point.problem
+    stride = problem.row_count // max(SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN * len(point.theta))
+    stride = min(stride, LONGEST_STRIDE) | 1  # Odd, because rows often come in pairs.
+    if stride == 1 or SMALL_HEAP:
+        return point, None
+    blocks = list(whole.blocks)
+    groups = [blocks[first : first + stride] for first in range(0, len(blocks), stride)]
+    sampled = [_every_few_rows(group, stride) for group in groups]
+    sample = Point(Coordinates(problem, whole.origin, whole.axes, sampled), point.theta)
+
+    one_row = stride * problem.total_weight / problem.row_count / 4  # A sample may be singular.
+    sample = _refreshed_bfgs(sample, _inverse_hessian(sample, one_row), ROUGH_STEP)
+    return Point(whole, sample.theta), _inverse_hessian(sample, one_row)
+
+
+def _every_few_rows(blocks: Sequence[Block], stride: int) -> Block:
+    def picked(pieces: Sequence[Vector]) -> Vector:
+        values: list[float] = []
+        for piece in pieces:
+            values += piece[stride // 2 :: stride] or piece[:1]
+        return as_vector(values)
+
+    weights = scaled(picked([block.outcomes.weights for block in blocks]), stride)
+    y = picked([block.outcomes.y for block in blocks])
+    not_y = picked([block.outcomes.not_y for block in blocks])
+    columns = [picked(pieces) for pieces in zip(*[block.X.columns for block in blocks])]
+    offset = picked([block.offset for block in blocks])
+    return Block(Dense(columns, len(y)), offset, Outcomes(weights, y, not_y))

@@ -1,0 +1,74 @@
+"""Running a solver: counting its steps, and showing them to whoever is watching."""
+
+from ..errors import ConvergenceError, Option
+from ..maths.objective import Point
+from ..runtime.hints import Callable, Iterator, Vector
+
+# The default limits on steps. Descent's steps are short, and the lasso's are spread over many sets.
+NEWTON_STEPS, MANY_STEPS = 1000, 10_000
+
+
+class Step:
+    """One iterate: its `params` and their `loss`. Iteration 0 is the start."""
+
+    def __init__(self, iteration: int, params: Vector, loss: float):
+        self.iteration, self.params, self.loss = iteration, list(params), loss
+
+    def __repr__(self) -> str:
+        return f"Step(iteration={self.iteration}, params={self.params}, loss={self.loss})"
+
+
+def as_step(iteration: int, point: Point, start: "Vector | None") -> Step:
+    """A caller's `start` is shown as it was given: a trip through θ could change its last bit."""
+    params = start if iteration == 0 and start is not None else point.params()
+    return Step(iteration, params, point.loss())
+
+
+def too_flat(point: Point) -> ConvergenceError:
+    return ConvergenceError(
+        "the loss is flat to within rounding, so floats cannot locate its optimum. Either the "
+        "classes overlap only by rounding error, or the offsets, weights, penalty, outliers or "
+        "correlations are extreme",
+        ["For the first, set ", Option("firth", True), " or ", Option("l2"), " above 0."],
+        params=point.params(),
+    )
+
+
+class Run:
+    """The steps of one fit, which may take more than one attempt."""
+
+    def __init__(
+        self,
+        max_iter: int,
+        on_step: "Callable[[Step], object] | None" = None,
+        start: "Vector | None" = None,
+        limit_was_chosen: bool = False,
+    ):
+        self.max_iter, self.on_step, self.start = max_iter, on_step, start
+        self.limit_was_chosen = limit_was_chosen
+        self.steps_taken = 0
+
+    def finish(self, iterates: Iterator[Point]) -> tuple[Point, Point]:
+        """Run a solver to its end. Returns its last iterate, and the one before that."""
+        point = before = next(iterates)
+        if self.steps_taken == 0:  # A later attempt starts where the last one ended.
+            self._show(point)
+        for following in iterates:
+            if self.steps_taken == self.max_iter:
+                raise self._out_of_steps(point)
+            before, point = point, following
+            self.steps_taken += 1
+            self._show(point)
+        return point, before
+
+    def _out_of_steps(self, point: Point) -> ConvergenceError:
+        cause = f"the solver did not converge in {self.max_iter} steps"
+        if self.limit_was_chosen:
+            return ConvergenceError(
+                cause, ["Raise ", Option("max_iter"), "."], params=point.params()
+            )
+        return too_flat(point)
+
+    def _show(self, point: Point) -> None:
+        if self.on_step is not None:
+            self.on_step(as_step(self.steps_taken, point, self.start))
