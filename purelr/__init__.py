@@ -19,6 +19,7 @@ from .model.fitted import FittedModel
 from .model.model import Model
 from .selfcheck import selftest
 from .solvers.running import Step
+from .table_fitting import fit_table
 
 __version__ = "0.2.0"
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Step",
     "dot",
     "fit",
+    "fit_table",
     "gradient",
     "gradient_descent",
     "hessian",

@@ -2,26 +2,26 @@
 
 import math
 
-from .coordinates.exact import exact_coordinates
+from .coordinates.exact import recentred
 from .coordinates.standard import Standardised, raw_coordinates
 from .coordinates.whitening import whitened
 from .data.features import Feature
-from .data.training import Training
-from .errors import InputError
+from .data.training import read_training
+from .errors import InputError, too_flat
 from .inference.null import null_fit
+from .maths.blocks import together
 from .maths.firth import FirthPoint
 from .maths.objective import Point
 from .maths.problem import Problem
 from .maths.vector import sum_of_vectors
 from .method import read_firth, read_params
-from .runtime.hints import Iterable, Label, Labels, Matrix, Numbers, PerRow, Rows
-from .solvers.running import too_flat
+from .runtime.hints import Data, Iterable, Label, Labels, Matrix, Numbers, PerRow
 from .verdicts.separation import require_both_classes
 
 
 def loss(
     params: Numbers,
-    X: Rows,
+    X: Data,
     y: Labels,
     *,
     intercept: bool = True,
@@ -38,13 +38,13 @@ def loss(
     >>> round(loss([0, 0], [[1], [2]], [0, 1]), 4)  # Each row loses log 2.
     1.3863
     """
-    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    problem = read_training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
     return _point(params, problem, firth).loss()
 
 
 def gradient(
     params: Numbers,
-    X: Rows,
+    X: Data,
     y: Labels,
     *,
     intercept: bool = True,
@@ -63,13 +63,14 @@ def gradient(
     >>> gradient([0, 0], [[1], [2]], [0, 1])
     [0.0, -0.5]
     """
-    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    problem = read_training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
     point = _point(params, problem, firth)
-    if firth:  # Its residuals come from other coordinates.
-        pairs = zip(problem.blocks, point.blocks)
+    if isinstance(point, FirthPoint):  # Its residuals come from other coordinates.
+        point = point.on_adjusted_data()
+        pairs = together(problem.blocks, point.blocks)
         return sum_of_vectors(raw.X.transposed_times(point.residuals(b)) for raw, b in pairs)
     result = point.gradient()
-    for j in problem.slopes:
+    for j in problem.slope_places:
         if point.theta[j]:
             result[j] += math.copysign(problem.l1, point.theta[j])
         else:
@@ -79,7 +80,7 @@ def gradient(
 
 def hessian(
     params: Numbers,
-    X: Rows,
+    X: Data,
     y: Labels,
     *,
     intercept: bool = True,
@@ -98,7 +99,7 @@ def hessian(
     """
     if firth:
         raise InputError("hessian does not take firth: without it, it gives the information XᵀSX")
-    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    problem = read_training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
     matrix = _point(params, problem, firth).hessian()
     if not all(math.isfinite(entry) for row in matrix for entry in row):
         raise InputError("the Hessian is too large for floats", "Rescale the columns.")
@@ -106,7 +107,7 @@ def hessian(
 
 
 def l1_max(
-    X: Rows,
+    X: Data,
     y: Labels,
     *,
     intercept: bool = True,
@@ -125,23 +126,25 @@ def l1_max(
     0.5
     """
     # Any l1 above 0 lets constant columns pass, as they do in a lasso.
-    training = Training(X, y, intercept, weights, offset, l2, 1.0, positive, names)
+    training = read_training(X, y, intercept, weights, offset, l2, 1.0, positive, names)
     standard = Standardised(training.problem)
     require_both_classes(standard, training.classes)
     null = null_fit(standard)
     pairs = zip(standard.blocks, null.blocks)
     pulls = sum_of_vectors(whole.X.transposed_times(null.residuals(b)) for whole, b in pairs)
-    return max([abs(pulls[j]) / standard.scales[j] for j in training.problem.slopes], default=0.0)
+    return max(
+        [abs(pulls[j]) / standard.scales[j] for j in training.problem.slope_places], default=0.0
+    )
 
 
 def _point(params: Numbers, problem: Problem, firth: bool) -> Point:
     values = read_params(params, "params", problem)
     if not read_firth(firth, problem):
         return Point(raw_coordinates(problem), values)
-    standard = Standardised(problem)  # The determinant needs well-conditioned coordinates.
-    axes = [standard.axis(j) for j in range(problem.size)]
-    point = Point(exact_coordinates(problem, values, axes, ()), [0.0] * problem.size)
+    # The determinant needs well-conditioned coordinates.
+    raw = Point(raw_coordinates(problem), values)
+    point = recentred(raw, Standardised(problem).point(values).coordinates)
     better = whitened(point)
     if better is None:
-        raise too_flat(point)
+        raise too_flat(values)
     return FirthPoint(better.coordinates, better.theta)

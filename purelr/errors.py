@@ -6,7 +6,7 @@ from .runtime.hints import TYPE_CHECKING, Callable, Sequence, Vector
 class Option:
     """An option that a message mentions. Python and the command line each spell it their way."""
 
-    def __init__(self, name: str, value: "str | bool | None" = None):
+    def __init__(self, name: str, value: "str | bool | list[str] | None" = None):
         self.name, self.value = name, value
 
     def __eq__(self, other: object) -> bool:
@@ -31,8 +31,12 @@ def _message(cause: Wording, remedy: Wording, spell: Callable[[Option], str]) ->
 
 
 def listed(names: Sequence[str]) -> str:
-    """Names for a message, which stays short however many there are."""
-    return ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
+    """Names to choose from, for a message. Culprits are never cut short like this."""
+    return ", ".join(names[:60]) + (f" and {len(names) - 60} more" if len(names) > 60 else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 class PurelrError(ValueError):
@@ -44,14 +48,14 @@ class PurelrError(ValueError):
 
     def __init__(self, cause: Wording, remedy: Wording = "", columns: Sequence[str] = ()):
         super().__init__(_message(cause, remedy, str))
-        self._wording = cause, remedy
+        self.cause_parts, self.remedy_parts = cause, remedy
         self.cause, self.remedy = _spelled(cause, str), _spelled(remedy, str)
         self.options = [part.name for part in remedy if isinstance(part, Option)]
         self.columns = list(columns)
 
     def message(self, spell: Callable[[Option], str]) -> str:
         """The cause and the remedy, with each option as `spell` writes it."""
-        return _message(self._wording[0], self._wording[1], spell)
+        return _message(self.cause_parts, self.remedy_parts, spell)
 
 
 class InputError(PurelrError):
@@ -72,7 +76,8 @@ class InputError(PurelrError):
 class CollinearityError(PurelrError):
     """The named `columns` are linearly dependent, so no optimum is unique.
 
-    Moving the parameters along `direction` changes no z, to within rounding.
+    Moving the parameters along `direction` changes no z, to within rounding. `redundant` has the
+    last column of each dependence: without those, the rest are independent.
     """
 
     def __init__(
@@ -81,9 +86,10 @@ class CollinearityError(PurelrError):
         remedy: Wording = "",
         columns: Sequence[str] = (),
         direction: Vector = (),
+        redundant: Sequence[str] = (),
     ):
         super().__init__(cause, remedy, columns)
-        self.direction = list(direction)
+        self.direction, self.redundant = list(direction), list(redundant)
 
 
 class SeparationError(PurelrError):
@@ -114,6 +120,16 @@ class ConvergenceError(PurelrError):
     ):
         super().__init__(cause, remedy, columns)
         self.params = list(params)
+
+
+def too_flat(params: Vector) -> ConvergenceError:
+    return ConvergenceError(
+        "the loss is flat to within rounding, so floats cannot locate its optimum. Either the "
+        "classes overlap only by rounding error, or the offsets, weights, penalty, outliers or "
+        "correlations are extreme",
+        ["For the first, set ", Option("firth", True), " or a larger ", Option("l2"), "."],
+        params=params,
+    )
 
 
 class ProofError(PurelrError):

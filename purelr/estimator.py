@@ -60,7 +60,7 @@ class LogisticRegression:
         self.coef_ = _handed_over([self.model_.coef])
         self.intercept_ = _handed_over([self.model_.intercept])
         self.classes_ = _handed_over(self.model_.classes)
-        self.n_features_in_ = len(self.model_.coef)
+        self.n_features_in_ = len(self.model_.features)
         return self
 
     def _model(self) -> FittedModel:

@@ -1,16 +1,16 @@
 """`fit`: read the data, find the optimum, and make a model of it."""
 
 from .data.features import Feature
-from .data.training import Training
+from .data.training import read_training
 from .method import Method
 from .model.fitted import FittedModel
 from .optimum import find_optimum
-from .runtime.hints import Callable, Iterable, Label, Labels, Numbers, PerRow, Rows
+from .runtime.hints import Callable, Data, Iterable, Label, Labels, Numbers, PerRow
 from .solvers.running import Step
 
 
 def fit(
-    X: Rows,
+    X: Data,
     y: Labels,
     *,
     intercept: bool = True,
@@ -29,10 +29,11 @@ def fit(
 ) -> FittedModel:
     """Fit P(y) = σ(offset + intercept + x·slopes), and bound the error of every parameter.
 
-    It minimises Σ weight·logloss + l2/2·‖slopes‖² + l1·‖slopes‖₁.
+    It minimises Σ weight·logloss + l2/2·‖slopes‖² + l1·‖slopes‖₁. Under Firth the bound claims
+    less, and `start`, `max_iter` and `on_step` have less say: see docs/api.md.
 
     Args:
-        X: A row of numbers for each observation.
+        X: A row of numbers for each observation, or a table whose columns have names.
         y: Two labels, such as 0 and 1 or "no" and "yes"; or proportions.
         intercept: Whether to fit one. It is never penalised.
         weights: How many times each row counts, or the trials behind each proportion.
@@ -44,7 +45,7 @@ def fit(
         solver: "newton", or "gd" for gradient descent.
         start: The parameters to start from, the intercept first.
         max_iter: The most steps to take.
-        learning_rate: A fixed α for gradient descent, which then starts from 0 on the raw columns.
+        learning_rate: A fixed α for gradient descent, which then runs on the raw columns.
         on_step: Called with a `Step` for the start and for each of the solver's iterates.
 
     Raises:
@@ -59,6 +60,6 @@ def fit(
     >>> max(model.error_bound) < 1e-12
     True
     """
-    training = Training(X, y, intercept, weights, offset, l2, l1, positive, names)
+    training = read_training(X, y, intercept, weights, offset, l2, l1, positive, names)
     method = Method(training.problem, solver, firth, start, max_iter, learning_rate, on_step)
     return FittedModel(training, find_optimum(training, method))

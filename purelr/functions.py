@@ -4,7 +4,6 @@ import math
 
 from .data.values import iterate, read_number, read_vector
 from .errors import InputError
-from .maths.cholesky import cholesky
 from .maths.cholesky import solve as _solve
 from .maths.logistic import logit as _logit
 from .maths.logistic import logloss as _logloss
@@ -77,10 +76,9 @@ def solve(A: Rows, b: Numbers) -> list[float]:
     if len(rows) != len(right):
         raise InputError(f"A has {len(rows)} rows, where {len(right)} are needed")
     _require_symmetric(rows)
-    L = cholesky(rows)
-    if L is None:
+    x = _solve(rows, right)
+    if x is None:
         raise InputError("A is not positive definite, to within rounding")
-    x = _solve(L, right)
     if not all(map(math.isfinite, x)):
         raise InputError("the solution is too large for a float")
     return x

@@ -2,19 +2,19 @@
 
 from .coordinates.standard import Standardised, raw_coordinates
 from .data.features import Feature
-from .data.training import Training
+from .data.training import read_training
 from .errors import InputError
 from .maths.objective import Point
 from .maths.problem import Problem
 from .method import read_rate, read_start
-from .runtime.hints import Iterable, Iterator, Label, Labels, Numbers, PerRow, Rows, Vector
+from .runtime.hints import Data, Iterable, Iterator, Label, Labels, Numbers, PerRow, Vector
 from .solvers.descent import textbook_descent
 from .solvers.newton import textbook_newton
 from .solvers.running import Step, as_step
 
 
 def newton(
-    X: Rows,
+    X: Data,
     y: Labels,
     start: "Numbers | None" = None,
     *,
@@ -35,13 +35,13 @@ def newton(
     >>> [round(next(steps).params[1], 4) for _ in range(4)]
     [0.0, 1.0, 1.0963, 1.0986]
     """
-    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    problem = read_training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
     first = _first(start, problem)
     return _as_steps(textbook_newton(Standardised(problem).point(first)), first)
 
 
 def gradient_descent(
-    X: Rows,
+    X: Data,
     y: Labels,
     learning_rate: float,
     start: "Numbers | None" = None,
@@ -63,7 +63,7 @@ def gradient_descent(
     >>> [round(next(steps).params[1], 4) for _ in range(4)]
     [0.0, 1.0, 1.5379, 1.8916]
     """
-    problem = Training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
+    problem = read_training(X, y, intercept, weights, offset, l2, l1, positive, names).problem
     first, rate = _first(start, problem), read_rate(learning_rate)
     return _as_steps(textbook_descent(Point(raw_coordinates(problem), first), rate), first)
 
@@ -71,7 +71,7 @@ def gradient_descent(
 def _first(start: "Numbers | None", problem: Problem) -> Vector:
     if problem.l1:
         raise InputError("the textbook's steps need a smooth loss, so they take no l1", "Use fit.")
-    return read_start(start, problem) or [0.0] * problem.size
+    return read_start(start, problem) or [0.0] * problem.param_count
 
 
 def _as_steps(iterates: Iterator[Point], start: Vector) -> Iterator[Step]:

@@ -64,8 +64,8 @@ def read_start(start: "Numbers | None", problem: Problem) -> "Vector | None":
 
 
 def read_params(params: Numbers, what: str, problem: Problem) -> list[float]:
-    values = list(read_vector(params, what, problem.size))
+    values = list(read_vector(params, what, problem.param_count))
     for j, value in enumerate(values):
-        if value and not abs(value) * problem.peak(j) < LARGE:
+        if value and not abs(value) * problem.peaks()[j] < LARGE:
             raise InputError(f"{what} is so large that the log-odds overflow")
     return values

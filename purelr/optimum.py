@@ -1,123 +1,120 @@
 """From a problem to an answer: propose a start, solve, and check.
 
-Every answer leaves through the check. Where it fails, the verdicts say why.
+Every answer leaves through the check. If the check fails, a second attempt goes on from there in
+whitened coordinates. If that fails too, the verdicts say why.
 """
 
 from .check.answer import Answer, check
 from .check.zeros import check_with_zeros
-from .coordinates.exact import exact_coordinates
+from .coordinates.exact import recentred
 from .coordinates.standard import Standardised, raw_coordinates
-from .coordinates.whitening import require_full_rank, whitened
+from .coordinates.whitening import in_better_coordinates, require_full_rank
 from .data.training import Training
-from .errors import ConvergenceError
+from .errors import CollinearityError, ConvergenceError, too_flat
 from .maths.firth import FirthPoint
 from .maths.objective import Point
 from .method import Method
-from .runtime.hints import Callable, Iterator, Vector
 from .solvers.descent import adaptive_descent, textbook_descent, until_still
 from .solvers.firth import firth_descent, lowest_found
 from .solvers.lasso import lasso, lasso_start
-from .solvers.newton import damped_newton, in_better_coordinates
-from .solvers.running import NEWTON_STEPS, Run, too_flat
-from .solvers.start import base_rate, propose
+from .solvers.newton import damped_newton
+from .solvers.running import NEWTON_STEPS, Run
+from .solvers.start import null_params, propose
 from .verdicts.last_bits import require_real_overlap
-from .verdicts.rank import require_enough_rows, require_unique_lasso
+from .verdicts.rank import require_independent, require_plausible_rank, require_unique_lasso
 from .verdicts.separation import require_both_classes, require_overlap, watched
 from .verdicts.slow_descent import why_descent_failed
 
 
 def find_optimum(training: Training, method: Method) -> Answer:
-    standard = Standardised(training.problem)
-    require_enough_rows(standard)
-    if method.firth:
-        return by_firth(standard, method.run)
-    require_both_classes(standard, training.classes)
-    if method.descent:
-        return by_descent(standard, method.run, method.learning_rate)
-    if training.problem.l1:
-        return by_lasso(standard, method.run)
-    return by_newton(standard, method.run)
-
-
-def solve_and_check(
-    start: Point,
-    solver: Callable[[Point], Iterator[Point]],
-    checker: Callable[[Point, Point], "Answer | None"],
-    explain: Callable[[Point], object],
-    run: Run,
-) -> Answer:
-    """Solve and check. If that fails, try once more in better coordinates, and then say why."""
-    point, before = run.finish(solver(start))
-    answer = checker(point, before)
-    if answer is None:
-        point, before = run.finish(solver(whitened(point, limit=0) or in_better_coordinates(point)))
-        answer = checker(point, before)
-    if answer is None:
-        explain(point)
-        raise too_flat(point)
-    return answer
+    problem = training.problem
+    try:
+        standard = Standardised(problem)
+        require_plausible_rank(standard)
+        if method.firth:
+            return by_firth(standard, method.run)
+        require_both_classes(standard, training.classes)
+        if method.descent:
+            return by_descent(standard, method.run, method.learning_rate)
+        if problem.l1:
+            return by_lasso(standard, method.run)
+        return by_newton(standard, method.run)
+    except CollinearityError:
+        if not problem.l1 and problem.row_count >= problem.param_count:
+            require_independent(problem)  # The solver met one dependence. This lists them all.
+        raise
 
 
 def by_newton(standard: Standardised, run: Run) -> Answer:
+    """The path of a plain fit, and of a ridge."""
+    problem = standard.problem
     if run.start is None:
-        start = propose(standard, standard.point(base_rate(standard)))
+        point = propose(standard, standard.point(null_params(standard.problem)))
     else:
-        start = standard.point(run.start)
-    if standard.problem.l2:  # A ridge always has an optimum, but may be too faint to show it.
-        return solve_and_check(start, damped_newton, check, lambda _: require_full_rank(start), run)
+        point = standard.point(run.start)
 
-    def solver(point: Point) -> Iterator[Point]:
-        return watched(damped_newton(point))
-
-    def checker(point: Point, before: Point) -> "Answer | None":
+    for attempt in (1, 2):
+        iterates = damped_newton(
+            point if attempt == 1 else in_better_coordinates(point, fully=True)
+        )
+        point, before = run.finish(iterates if problem.l2 else watched(iterates))
         answer = check(point, before)
         if answer is not None:
-            require_real_overlap(point, before)
-        return answer
+            if not problem.l2:
+                require_real_overlap(point, before)
+            return answer
 
-    return solve_and_check(start, solver, checker, require_overlap, run)
+    if problem.l2:  # A ridge always has an optimum, but may be too faint to show it.
+        require_independent(problem)
+    else:
+        require_overlap(point)
+    raise too_flat(point.params())
 
 
 def by_lasso(standard: Standardised, run: Run) -> Answer:
     if run.start is None:
-        start = propose(standard, lasso_start(standard, base_rate(standard)))
+        point = propose(standard, lasso_start(standard, null_params(standard.problem)))
     else:
-        start = lasso_start(standard, run.start)
-    return solve_and_check(
-        start,
-        lambda point: lasso(standard, point),
-        lambda point, before: check_with_zeros(standard, point, before),
-        lambda point: require_unique_lasso(standard, point),
-        run,
-    )
+        point = lasso_start(standard, run.start)
+
+    for attempt in (1, 2):
+        start = point if attempt == 1 else in_better_coordinates(point, fully=True)
+        point, before = run.finish(lasso(standard, start))
+        answer = check_with_zeros(standard, point, before)
+        if answer is not None:
+            return answer
+    require_unique_lasso(standard, point)
+    raise too_flat(point.params())
 
 
 def by_firth(standard: Standardised, run: Run) -> Answer:
     """The check sees the adjusted data, with the leverages held where the descent left them."""
+    coordinates = standard.point(null_params(standard.problem)).coordinates
+    require_full_rank(coordinates)
+    starts = [[0.0] * len(coordinates.axes)]  # The determinant is largest where z is near 0.
+    if run.start is not None:
+        starts.append(list(standard.point(run.start).theta))
+    point = lowest_found([FirthPoint(coordinates, theta) for theta in starts])
+    final_descent = Run(run.max_iter, run.on_step, None, run.limit_was_chosen)
 
-    def checker(point: Point, before: Point) -> "Answer | None":
+    for attempt in (1, 2):
+        start = point if attempt == 1 else in_better_coordinates(point, fully=True)
+        point, _ = final_descent.finish(firth_descent(start))
         assert isinstance(point, FirthPoint)
-        adjusted = point.on_adjusted_data()
-        answer = check(adjusted, adjusted)
-        return None if answer is None else Answer(point, answer.error_bound)
-
-    first = standard.point(base_rate(standard) if run.start is None else run.start)
-    if run.start is None:  # The determinant is largest where z is near 0.
-        first = Point(first.coordinates, [0.0] * len(first.theta))
-    first = require_full_rank(first)
-    start = lowest_found(FirthPoint(first.coordinates, first.theta))
-    run.start = None  # The winning descent need not be from there.
-    return solve_and_check(start, firth_descent, checker, require_full_rank, run)
+        answer = check(point.on_adjusted_data(), point.on_adjusted_data())
+        if answer is not None:
+            return Answer(point, answer.error_bound)
+    raise too_flat(point.params())
 
 
 def by_descent(standard: Standardised, run: Run, rate: "float | None") -> Answer:
-    """With a rate, the textbook's steps from 0 on the raw columns. Without, adaptive ones."""
+    """With a rate, the textbook's steps on the raw columns. Without, adaptive ones."""
     problem = standard.problem
     if rate is None:
-        start = standard.point(base_rate(standard) if run.start is None else run.start)
+        start = standard.point(null_params(standard.problem) if run.start is None else run.start)
         iterates = adaptive_descent(start) if problem.l2 else watched(adaptive_descent(start))
     else:
-        start = Point(raw_coordinates(problem), run.start or [0.0] * problem.size)
+        start = Point(raw_coordinates(problem), run.start or [0.0] * problem.param_count)
         iterates = textbook_descent(start, rate)
     try:
         point = run.finish(until_still(iterates))[0]
@@ -125,8 +122,9 @@ def by_descent(standard: Standardised, run: Run, rate: "float | None") -> Answer
         params = error.params
     else:
         params = point.params()
-        answer = check(point, point) if rate is None else None
-        answer = answer or _check_parameters(standard, params)
+        if rate is not None:  # The check needs standardised columns.
+            point = recentred(point, standard.point(params).coordinates)
+        answer = check(point, point)
         if answer is not None:
             return answer
 
@@ -134,11 +132,3 @@ def by_descent(standard: Standardised, run: Run, rate: "float | None") -> Answer
     optimum = by_newton(standard, Run(NEWTON_STEPS)).params
     at_optimum = standard.point(optimum) if rate is None else Point(start.coordinates, optimum)
     raise why_descent_failed(at_optimum, rate, params)
-
-
-def _check_parameters(standard: Standardised, params: Vector) -> "Answer | None":
-    """The check of exactly these parameters, in coordinates centred on them."""
-    problem = standard.problem
-    axes = [standard.axis(j) for j in range(problem.size)]
-    point = Point(exact_coordinates(problem, params, axes, ()), [0.0] * problem.size)
-    return check(point, point)

@@ -14,6 +14,7 @@ from .runtime.hints import Any, Iterator, Vector
 
 def _values() -> Iterator[tuple[str, Vector, Vector]]:
     """(name, computed, true). In the table below, the odds are 2/6 at x = 0 and 9/3 at x = 1."""
+    yield "precision", [(1 + EPSILON) - 1, (1 + 0.75 * EPSILON) - 1], [EPSILON, EPSILON]
     yield "sigmoid", [sigmoid(log(3)), sigmoid(-60) / exp(-60), sigmoid(800)], [0.75, 1, 1]
     yield "logit", [logit(0.75), logit(0.125)], [log(3), -log(7)]
     yield "logloss", [logloss(0), logloss(-800), logloss(60) / exp(-60)], [log(2), 800, 1]

@@ -84,6 +84,23 @@ def nastier(seed):
     return problem
 
 
+def formula_table():
+    """Numbers (a, b), codes (k), categories (f, g, h), a flag, and a name that needs backticks."""
+    rng = random.Random(1)
+    draws = {
+        "a": lambda: round(rng.uniform(0.5, 4), 2),
+        "b": lambda: round(rng.gauss(0, 1), 2),
+        "k": lambda: rng.choice([1, 2, 10]),
+        "f": lambda: rng.choice("pqr"),
+        "g": lambda: rng.choice("uv"),
+        "h": lambda: rng.choice("abcdeeee"),
+        "flag": lambda: rng.choice(["FALSE", "TRUE"]),
+        "odd name": lambda: rng.randint(0, 9),
+        "y": lambda: rng.randint(0, 1),
+    }
+    return {name: [draw() for _ in range(400)] for name, draw in draws.items()}
+
+
 def close(expected, rel=1e-12, abs=0):
     """`pytest.approx`, without its absolute tolerance, which would hide errors in small values."""
     return pytest.approx(expected, rel=rel, abs=abs)

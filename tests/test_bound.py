@@ -18,7 +18,7 @@ from purelr.check.box import enclose_in_box
 from purelr.check.zeros import check_with_zeros
 from purelr.coordinates.standard import Standardised
 from purelr.coordinates.whitening import whitened
-from purelr.data.training import Training
+from purelr.data.training import read_training
 from purelr.solvers.lasso import lasso_start
 
 OPTIMA = [case for case in stored("cases.json") if case["expect"]["kind"] == "optimum"]
@@ -39,7 +39,7 @@ def require_bound_holds(**problem):
 
 
 def standardised(X, y, **options):
-    return Standardised(Training(X, y, **options).problem)
+    return Standardised(read_training(X, y, **options).problem)
 
 
 @pytest.mark.parametrize("case", [c for c in OPTIMA if "firth" not in c], ids=lambda c: c["name"])

@@ -171,13 +171,14 @@ def test_codes_baselines_and_the_positive_class(run, save, tmp_path):
         (["--firth", "--robust"], "does not combine with --firth"),
         (["--firth", "--l1", 1], "firth does not combine"),
         (["--learning-rate", 1], "--learning-rate needs --solver gd"),
-        (["--no-intercept"], "category 'species'"),
+        (["--formula", "year ~ island"], "the formula's is 'year'"),
+        (["--formula", "sex ~ island", "--features", "year"], "does not combine with a formula"),
         (["--features", "sex"], "is the --target column"),
         (["--weights", "sex"], "need a column each"),
         (["--weights", "island"], "row 2, column 'island'"),
         (["--baseline", "island"], "COLUMN=LEVEL"),
         (["--baseline", "island=Draem"], "Did you mean 'Dream'?"),
-        (["--positive", "boy"], "no value 'boy'"),
+        (["--positive", "boy"], "'boy', which is not one"),
         (["--encoding", "klingon"], "not a known text encoding"),
         (["--delimiter", ";"], "no column 'sex'"),
         (["--level", 95], "level must be"),
@@ -315,7 +316,7 @@ def test_saving_is_atomic_and_keeps_the_mode(run, save, monkeypatch):
         assert run(*FIT, "--save", path)[::2] == (130, "purelr: interrupted\n")
     assert [(p.name, p.read_text()) for p in path.parent.iterdir()] == [("model.json", "old")]
     run(*FIT, "--save", path)
-    assert json.loads(path.read_text())["version"] == 1 and path.stat().st_mode & 0o777 == 0o600
+    assert json.loads(path.read_text())["version"] == 2 and path.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_closed_pipe_is_quiet(save):

@@ -347,7 +347,7 @@ def test_evaluate_agrees_with_the_fit():
 def test_metrics_that_are_undefined():
     for figure in (Metrics.auc, Metrics.mcfadden):
         with pytest.raises(PurelrError, match="both classes"):
-            figure(Metrics([1, 1], [0, 1]))
+            figure(Metrics([1, 1], z=[0, 1]))
     with pytest.raises(InputError, match="no rows"):
         Metrics([], [])
     with pytest.raises(InputError, match="say which class is positive"):

@@ -45,21 +45,27 @@ def test_numpy_and_pandas():
     assert fit(list(np.array(X)), list(np.array(Y) + 1), l2=1).to_dict()["classes"] == [1, 2]
     assert fit(X, Y, l2=2, weights=np.int64(2), max_iter=np.int64(50)).params == close(BEST)
     frame = pd.DataFrame(X, columns=["dose", "age"], index=range(6, 0, -1))
-    model = fit(frame, pd.Series(Y).map({0: "no", 1: "yes"}), l2=1)
+    model = fit(frame, pd.Series(Y, frame.index).map({0: "no", 1: "yes"}), l2=1)
     assert (model.names, model.params) == (["(Intercept)", "dose", "age"], BEST)
     assert model.predict_proba(frame) == model.predict_proba(X)
-    with pytest.raises(InputError, match="X has columns age, dose, but the model has dose, age"):
-        model.predict(frame[["age", "dose"]])
-    with pytest.raises(InputError, match="X has columns age, dose"):
-        model.predict([frame.iloc[0][["age", "dose"]]])
     with pytest.raises(InputError, match="row 1 of y"):
         model.evaluate(X[:2], ["no", pd.NA])
-    with pytest.raises(InputError, match=r"row 1 of column 0 \(a\)"):
+    with pytest.raises(InputError, match="row 1, column 'a'.*missing.*fit_table"):
         fit(pd.DataFrame({"a": pd.array([1, None], dtype="Int64")}), [0, 1])
 
 
 @pytest.mark.parametrize(
-    "classes", [(False, True), (-1, 1), (0.0, 1.0), (1, 2), (-7.5, 0), ("no", "yes"), ("10", "9")]
+    "classes",
+    [
+        (False, True),
+        (-1, 1),
+        (0.0, 1.0),
+        (1, 2),
+        (-7.5, 0),
+        ("no", "yes"),
+        ("9", "10"),
+        ("no", "Yes"),
+    ],
 )
 def test_the_later_label_is_positive(classes):
     y = [classes[label] for label in Y]
@@ -117,18 +123,18 @@ def test_a_bad_entry_is_located(name, bad):
     "change, cause",
     [
         ({"X": [], "y": []}, "no rows"),
-        ({"X": [*X[:5], [1]]}, "row 5 of X has 1 columns, where 2"),
-        ({"X": [1, 2, 3, 4, 5, 6]}, "row 0 of X: it must be a sequence, not int"),
-        ({"X": ["12"] * 6}, "row 0 of X: it must be a sequence, not str"),
-        ({"X": [{0: 1}] * 6}, "not dict"),
+        ({"X": [*X[:5], [1]]}, "row 5 of X has 1 columns"),
+        ({"X": [1, 2, 3, 4, 5, 6]}, r"not int.*\[\[x\] for x in X\]"),
+        ({"X": ["12"] * 6}, "row 0 of X must be a sequence, not str"),
+        ({"X": [*X[:5], {0: 1}]}, "row 5 of X has names"),
         ({"X": None}, "X must be a sequence"),
         ({"X": [[x * 1e-310] for x in range(6)]}, "x0 varies by less than"),
         ({"y": Y[1:]}, "y has length 5, where 6"),
-        ({"y": [0, 1, 2, 0, 1, 2]}, "3 labels.*row 2 brings in 2"),
+        ({"y": [0, 1, 2, 0, 1, 2]}, "two labels.*row 2 brings in 2"),
         ({"y": [0.1, 0.2, 0.3, 0.4, 0.5, 1.2]}, "row 5 brings in 1.2"),
-        ({"y": list("abbbca")}, "3 labels.*row 4 brings in 'c'"),
+        ({"y": list("abbbca")}, "two labels.*row 4 brings in 'c'"),
         ({"y": ["a", "b", None, "a", "a", "a"]}, "row 2 of y must be text"),
-        ({"positive": "yes"}, "positive='yes' is not one of"),
+        ({"positive": "yes"}, "'yes', which is not one of"),
         ({"weights": [1, 1]}, "weights has length 2"),
         ({"weights": [1, -1, 1, 1, 1, 1]}, "row 1 of weights must be between 0"),
         ({"weights": [0] * 6}, "every weight is 0"),
@@ -154,7 +160,7 @@ def test_levels_must_be_distinct():
 
 def test_bad_predictions():
     model = fit([[x / 1e10] for x in (1, 2, 3, 4)], [0, 1, 0, 1])
-    with pytest.raises(InputError, match="row 0 of X has 2 columns, where 1"):
+    with pytest.raises(InputError, match="row 0 of X has 2 columns"):
         model.predict([[1, 2]])
     with pytest.raises(InputError, match="row 1 of X is so large"):
         model.predict([[1], [1e299]])

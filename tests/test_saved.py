@@ -1,12 +1,13 @@
 """Models that travel."""
 
+import csv
 import json
 import pickle
 
 import pytest
-from problems import ROOT, close, damaged_copies, ordinary, stored
+from problems import PENGUINS, ROOT, close, damaged_copies, ordinary, stored
 
-from purelr import InputError, Model, PurelrError, fit, sigmoid
+from purelr import InputError, Model, PurelrError, fit, fit_table, sigmoid
 
 BIRD = {
     "species": "Adelie",
@@ -50,23 +51,38 @@ def test_version_1_scores_a_raw_record():
     assert model.predict_proba([BIRD]) == close([0.6518604866330057])
     assert model.predict([BIRD, {**BIRD, "species": "Gentoo"}]) == ["male", "female"]
     assert model.stderr == close([term["se"] for term in stored("penguins_r.json")["coefficients"]])
-    assert model.to_dict() == stored("model-v1.json")
+    saved = model.to_dict()
+    assert all(
+        saved[key] == value
+        for key, value in stored("model-v1.json").items()
+        if key not in ("version", "features")
+    )
+    assert Model.from_dict(saved).summary() == model.summary()
+
+
+def test_version_1_keeps_its_ways_of_reading_levels_and_marks():
+    saved = stored("model-v1.json")
+    saved["features"][1]["levels"] = ["0.5", "0.50", "38"]
+    saved["features"][0]["levels"] = ["A7", "38", "Gentoo"]
+    saved["metadata"].update(missing=["-127"], ignore_case=True)
+    for model in (Model.from_dict(saved), Model.from_dict(Model.from_dict(saved).to_dict())):
+        assert model.encode({**BIRD, "species": "038", "island": "0.50"})[:4] == [1, 0, 1, 0]
+        assert model.encode({**BIRD, "species": "GENTOO", "island": 0.5})[:4] == [0, 1, 0, 0]
+        with pytest.raises(InputError, match="missing"):
+            model.encode({**BIRD, "species": "A7", "island": 38, "year": -127})
 
 
 @pytest.mark.parametrize(
     "record, cause",
     [
-        (
-            {**BIRD, "species": "Emperor"},
-            "species has no level 'Emperor'; it has Adelie, Chinstrap",
-        ),
-        ({**BIRD, "species": None}, "species has no level None"),
-        ({**BIRD, "year": "2007"}, "year must be a number"),
-        ({key: BIRD[key] for key in BIRD if key != "island"}, "the record has no field 'island'"),
+        ({**BIRD, "species": "Emperor"}, "'species': 'Emperor'.*Adelie, Chinstrap"),
+        ({**BIRD, "species": None}, "'species'.*missing"),
+        ({**BIRD, "year": "late"}, "'year': 'late'"),
+        ({key: BIRD[key] for key in BIRD if key != "island"}, "'island'.*missing"),
     ],
 )
 def test_a_bad_record_is_never_the_baseline(record, cause):
-    with pytest.raises(InputError, match=f"row 1 of X: {cause}"):
+    with pytest.raises(InputError, match=f"row 1, column {cause}"):
         Model.from_dict(stored("model-v1.json")).predict([BIRD, record])
 
 
@@ -74,7 +90,7 @@ def test_a_bad_record_is_never_the_baseline(record, cause):
     "change, cause",
     [
         ({"format": "pickle"}, "not a saved purelr model"),
-        ({"version": 2}, "needs a newer purelr"),
+        ({"version": 3}, "needs a newer purelr"),
         ({"params": [1, 2]}, "damaged: 'params'"),
         ({"classes": ["a", "a"]}, "damaged: 'classes'"),
         ({"l2": 1}, "damaged: 'covariance_root'"),
@@ -86,9 +102,13 @@ def test_a_damaged_foreign_or_newer_model(change, cause):
         Model.from_dict({**stored("model-v1.json"), **change})
 
 
-def test_fuzzed_models_work_or_are_refused():
-    refused = 0
-    for damaged in damaged_copies(stored("model-v1.json"), 600):
+@pytest.mark.parametrize("version", [1, 2])
+def test_fuzzed_models_work_or_are_refused(version):
+    refused, saved = 0, stored("model-v1.json")
+    if version == 2:
+        with PENGUINS.open() as file:
+            saved = fit_table(csv.DictReader(file), "sex ~ species * log(body_mass_g)").to_dict()
+    for damaged in damaged_copies(saved, 600):
         try:
             model = Model.from_dict(damaged)
             assert 0 <= model.predict_proba([BIRD])[0] <= 1 and model.summary()

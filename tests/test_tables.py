@@ -1,6 +1,7 @@
 """Files as people save them, through `fit` and `predict` both."""
 
 import csv
+import gzip
 import io
 import json
 import random
@@ -67,10 +68,36 @@ SAME = {
     "spaces": cells(lambda cell: f"  {cell}\u00a0"),
     "header case": "\n".join([HEADER.upper(), *LINES]),
     "target case": mixed_case(),
+    "runs of spaces": cells(lambda cell: cell.rjust(9), " "),
+    "spaces and tabs": CLEAN.replace(",", " \t ", 3).replace(",", "  "),
+    "R's row names": "\n".join([HEADER, *(f'"{i}",{line}' for i, line in enumerate(LINES, 1))]),
+    "R's row names, spaces": "\n".join(
+        [HEADER, *(f"b{i},{x}" for i, x in enumerate(LINES))]
+    ).replace(",", " "),
+    "pandas' index": "\n".join([f",{HEADER}", *(f"{i},{line}" for i, line in enumerate(LINES))]),
     "exponents": CLEAN.replace("3750", "3.75E+03"),
     **{
         f"missing as {word!r}": CLEAN.replace("NA", word)
-        for word in ["", "n/a", "NaN", "NULL", "#N/A", "?", ".", "None", "-"]
+        for word in [
+            "",
+            "n/a",
+            "NaN",
+            "NULL",
+            "#N/A",
+            "?",
+            ".",
+            "None",
+            "-",
+            "#NULL!",
+            "#DIV/0!",
+            "#NAME?",
+            "#WERT!",
+            "Err:502",
+            ".a",
+            ".Z",
+            "._",
+            "-nan",
+        ]
     },
 }
 
@@ -93,10 +120,10 @@ def test_accents_and_encodings(encoding, run, save, tmp_path):
     assert run("fit", path, "--target", "GRÖSSE", "--encoding", encoding, "--save", model)[0] == 0
     assert json.loads(model.read_text())["params"] == close(ESTIMATES)
     decomposed = save(unicodedata.normalize("NFD", text), "other.csv")
-    expected = probabilities(run("predict", model, path, "--encoding", encoding)[1])
-    assert probabilities(run("predict", model, decomposed)[1]) == expected
+    expected = probabilities(run("predict", model, path)[1])
+    assert probabilities(run("predict", model, decomposed, "--encoding", "utf-8")[1]) == expected
     assert float(expected[0]) == close(0.6518604866330057)
-    for command in (["fit", path, "--target", "year"], ["predict", model, path]) * (
+    for command in (["fit", path, "--target", "year"], ["predict", MODEL, path]) * (
         encoding != "utf-8"
     ):
         status, _, error = run(*command)
@@ -151,7 +178,7 @@ REFUSED = {
     ),
     "short row": (
         CLEAN.replace(LINES[5], LINES[5][:-5]),
-        "row 7 has 7 cells, but the header has 8",
+        "row 7 has 7 cells, but the header in row 1 has 8",
         1,
     ),
     "long row": (with_cell(7, "year", "2007,late"), "row 7 has 9 cells.*--delimiter", 1),
@@ -165,6 +192,10 @@ REFUSED = {
     "ditto marks": (with_column("note", lambda i: '"' * (i in (5, 60))), "row 7 has a quote", 2),
     "xlsx": (b"PK\x03\x04\x14\x00", "spreadsheet's binary file: save it as CSV", 2),
     "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "spreadsheet's binary file", 2),
+    "gzip by another name": (gzip.compress(CLEAN.encode()), "compressed.*.gz", 2),
+    "LIBSVM": ("+1 1:0.5 3:-1e-3\n-1 2:1\n", "LIBSVM", 2),
+    "no header": ("\n".join(LINES), "row 1 looks like data.*--no-header", 2),
+    "decimal commas, unquoted": (with_column("x", lambda i: f"{i},5"), "row 2 has 10 cells", 2),
     "empty": ("\n,,\n", "the file is empty", 2),
     "no rows": (HEADER, "a header, but no rows", 0),
     "third class": (
@@ -269,8 +300,11 @@ def test_a_mark_that_may_be_either_needs_the_option(delimiter, cell, run, save, 
     model, mark = tmp_path / "model.json", cell.strip('"')[1]
     assert run("fit", path, "--target", "y", "--decimal", mark, "--save", model)[0] == 0
     assert json.loads(model.read_text())["params"][1] < 0
-    for command in ["fit", path, "--target", "y"], ["predict", model, path]:
+    plain = tmp_path / "plain.json"
+    run("fit", save("x,y\n1,0\n2,1\n3,0\n4,1\n", "whole.csv"), "--target", "y", "--save", plain)
+    for command in ["fit", path, "--target", "y"], ["predict", plain, path]:
         assert re.search("row 3, column 'x'.*thousands.*--decimal", run(*command)[2])
+    assert run("predict", model, path)[::2] == (0, "")
 
 
 def test_categories_have_no_say_in_the_decimal_mark(run, save):
@@ -317,17 +351,13 @@ def test_a_target_whose_value_is_its_name(run, save):
 @pytest.mark.parametrize(
     "limit, value, message",
     [
-        ("source.MAX_CELLS", 300, "limit of 300 cells"),
-        ("source.MAX_CELLS", 1500, "limit of 1,500 cells"),
-        ("source.MAX_CELLS", 2900, "limit of 2,900 cells"),
-        ("source.MAX_BYTES", 999, "limit of 999 bytes"),
-        ("source.MAX_LINE", 50, "row 1 is longer than the limit"),
-        ("design.MAX_TERMS", 6, "the table has 7 terms"),
-        ("design.MAX_TERMS", 8, "with 2 for 'species', the model has 9 terms"),
+        ("cli.source.MAX_LINE", 50, "row 1 is longer than the limit"),
+        ("tables.expansion.MOST_TERMS", 6, "the table has 7 terms"),
+        ("tables.expansion.MOST_TERMS", 8, "with 2 for 'species', the model has 9 terms"),
     ],
 )
 def test_limits(limit, value, message, run, monkeypatch):
-    monkeypatch.setattr(f"purelr.cli.{limit}", value)
+    monkeypatch.setattr(f"purelr.{limit}", value)
     status, _, error = run("fit", PENGUINS, "--target", "sex")
     assert status == 2 and message in error
 

@@ -27,6 +27,8 @@ ORDER = [
     "optimum",
     "inference",
     "model",
+    "tables",
+    "table_fitting",
     "fitting",
     "iterates",
     "derivatives",

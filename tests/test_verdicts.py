@@ -166,7 +166,7 @@ def test_verdicts_match_brute_force(table):
     "columns, involved, words",
     [
         (lambda a, b, c: [a, b, a], ["x0", "x2"], "x0, x2 are linearly dependent"),
-        (lambda a, b, c: [a, b, c, 0.1 * a + 0.7 * b], ["x0", "x1", "x3"], "Drop one of"),
+        (lambda a, b, c: [a, b, c, 0.1 * a + 0.7 * b], ["x0", "x1", "x3"], "Drop x3"),
         (lambda a, b, c: [a, b, float(f"{a + b:.15g}")], ["x0", "x1", "x2"], "within rounding"),
         (lambda a, b, c: [a > 0, c, a <= 0], ["x0", "x2"], r"\(Intercept\), x0, x2"),
         (lambda a, b, c: [1.7e9 + a, b, a], ["x0", "x2"], "dependent"),
@@ -192,7 +192,7 @@ def test_collinearity_takes_precedence(y):
 
 
 def test_more_columns_than_rows():
-    with pytest.raises(CollinearityError, match="and 4 more are linearly dependent"):
+    with pytest.raises(CollinearityError, match="501 parameters but only 15"):
         fit(*ordinary(6, 15, 500))
 
 

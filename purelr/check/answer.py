@@ -25,7 +25,7 @@ class Answer:
         """Parameter j's bound over its size. Once that is small `enough`, it reads no rows."""
         error, size = self.error_bound[j], abs(self.params[j])
         if not error <= enough * size:
-            size = max(size, NEGLIGIBLE_EFFECT / (self.point.problem.peak(j) or 1.0))
+            size = max(size, NEGLIGIBLE_EFFECT / (self.point.problem.peaks()[j] or 1.0))
         return error / size if error else 0.0
 
     def is_accurate(self) -> bool:
@@ -53,7 +53,11 @@ def accepted(point: Point, theta_errors: "Vector | None") -> "Answer | None":
 
 
 def check(point: Point, before: Point) -> "Answer | None":
-    """The answer at `point`, if enough of its digits can be guaranteed."""
+    """The answer at `point`, if enough of its digits can be guaranteed.
+
+    `before` is the solver's previous iterate, or the point itself. It only lends its Hessian.
+    """
+    assert len(point.theta) == point.problem.param_count and not point.problem.l1
     anchor = anchor_for(point, before)
     answer = accepted(point, enclose(point, anchor, anchor.hessian()))
     return answer or accepted(point, enclose_in_box(point))

@@ -13,7 +13,6 @@ from ..maths.cholesky import cholesky, root_inverse_diagonal
 from ..maths.logistic import SATURATED
 from ..maths.objective import Point
 from ..maths.vector import absolute, diagonal, dot, plus, plus_diagonal, scaled, times
-from ..runtime.floats import SMALLEST
 from ..runtime.hints import Matrix, Vector
 from .rounding import (
     SLACK,
@@ -41,13 +40,13 @@ def enclose(point: Point, anchor: Point, hessian: Matrix) -> "list[float] | None
     gradient_bounds = plus(absolute(point.gradient()), penalty_errors(point))  # G
     fastest_z = largest_gap = 0.0
     for block in point.blocks:
-        sizes = block.X.absolute()
-        z_errors = z_roundings(point, block, sizes)
+        abs_X = block.X.absolute()
+        z_errors = z_roundings(point, block, abs_X)
         # (2) Add the rows' rounding to the gradient.
-        errors = sizes.transposed_times(residual_errors(point, block, z_errors))
+        errors = abs_X.transposed_times(residual_errors(point, block, z_errors))
         gradient_bounds = plus(gradient_bounds, errors)
         # (3) How fast a row's z can move, and how far it already is from the anchor's.
-        rows = zip(sizes.times(rates), z_errors, point.z(block), anchor.z(block))
+        rows = zip(abs_X.times(rates), z_errors, point.z(block), anchor.z(block))
         for z_rate, z_error, z, anchor_z in rows:
             if -SATURATED < anchor_z < SATURATED:  # The other rows add nothing to `hessian`.
                 gap = abs(z - anchor_z) + z_error
@@ -69,4 +68,4 @@ def enclose(point: Point, anchor: Point, hessian: Matrix) -> "list[float] | None
 def parameter_errors(point: Point, theta_errors: Vector) -> list[float]:
     """(6) For each parameter, a bound on |computed value - true optimum|."""
     moves = times(map(absolute, point.coordinates.B), theta_errors)
-    return [SLACK * error + SMALLEST for error in plus(moves, parameter_roundings(point))]
+    return [SLACK * error for error in plus(moves, parameter_roundings(point))]

@@ -54,8 +54,8 @@ def _pushes(point: Point, widths: Vector) -> list[float]:
     """Bounds on the gradient in the box, apart from what the Hessian accounts for."""
     pushes = plus(absolute(point.gradient()), penalty_errors(point))
     for block in point.blocks:
-        sizes = block.X.absolute()
-        pairs = zip(z_roundings(point, block, sizes), sizes.times(widths))
+        abs_X = block.X.absolute()
+        pairs = zip(z_roundings(point, block, abs_X), abs_X.times(widths))
         z_errors = [error + 2 * SLACK * move * (move + error) for error, move in pairs]
-        pushes = plus(pushes, sizes.transposed_times(residual_errors(point, block, z_errors)))
+        pushes = plus(pushes, abs_X.transposed_times(residual_errors(point, block, z_errors)))
     return [push + underflow_error(point.problem) for push in pushes]

@@ -3,12 +3,15 @@
 Each constant is derived under its letter in "Rounding", in docs/error-bound.md.
 """
 
+import math
+
+from ..maths.blocks import Block
 from ..maths.dense import Dense
 from ..maths.gram import GRAM_ERROR
 from ..maths.logistic import sigmoid
 from ..maths.objective import Point
-from ..maths.problem import Block, Problem
-from ..maths.vector import absolute, plus_scaled, times
+from ..maths.problem import Problem
+from ..maths.vector import absolute, dot, plus_scaled, times
 from ..runtime.floats import ROUNDING, SMALLEST
 from ..runtime.hints import Vector
 from ..runtime.portable import BLOCK_ROWS
@@ -16,12 +19,12 @@ from ..runtime.portable import BLOCK_ROWS
 SLACK = 1.01  # Covers the rounding in the check itself, whose sums have nothing to cancel.
 
 
-def z_roundings(point: Point, block: Block, sizes: Dense) -> list[float]:
-    """(a) δz: the rounding in each row's z. `sizes` is the block's |X|."""
+def z_roundings(point: Point, block: Block, abs_X: Dense) -> list[float]:
+    """(a) δz: the rounding in each row's z. `abs_X` is the block's |X|."""
     of_terms, of_offset = (len(point.theta) + 3) * ROUNDING, 3 * ROUNDING
     return [
         of_terms * terms + of_offset * abs(offset)
-        for terms, offset in zip(sizes.times(absolute(point.theta)), block.offset)
+        for terms, offset in zip(abs_X.times(absolute(point.theta)), block.offset)
     ]
 
 
@@ -39,6 +42,8 @@ def residual_errors(point: Point, block: Block, z_errors: Vector) -> list[float]
 def _sum_error(problem: Problem) -> float:
     """(b) The error of adding within and then across blocks, as a share of the terms' sizes."""
     terms = BLOCK_ROWS + problem.block_count
+    if terms * ROUNDING > (SLACK - 1) / 2:  # Only with 32-bit floats, and millions of rows.
+        return math.inf
     return ROUNDING + 2 * (terms * ROUNDING) ** 2
 
 
@@ -46,7 +51,8 @@ def parameter_roundings(point: Point) -> list[float]:
     """(c) δβ: the rounding in each entry of origin + B·θ."""
     terms = times(map(absolute, point.coordinates.B), absolute(point.theta))
     of_terms = (len(point.theta) + 1) * ROUNDING
-    return [of_terms * size + ROUNDING * abs(value) for size, value in zip(terms, point.params())]
+    pairs = zip(terms, point.params())
+    return [of_terms * size + ROUNDING * abs(value) + SMALLEST for size, value in pairs]
 
 
 def penalty_errors(point: Point) -> list[float]:
@@ -55,14 +61,16 @@ def penalty_errors(point: Point) -> list[float]:
     if not problem.penalised:
         return [0.0] * len(point.theta)
     params, roundings = point.params(), parameter_roundings(point)
-    of_slope = (problem.size + 2) * ROUNDING + _sum_error(problem)
-    of_sign = (problem.size * ROUNDING) ** 2
-    by_parameter = [0.0] * problem.size
-    for j in problem.slopes:
-        slope_error = roundings[j] + of_slope * abs(params[j]) + SMALLEST
-        by_parameter[j] = problem.l2 * slope_error + problem.l1 * of_sign
-    errors = times(map(absolute, point.coordinates.axes), by_parameter)
-    errors = [error + problem.l2 * SMALLEST for error in errors]  # For products that underflow.
+    of_slope = (problem.param_count + 2) * ROUNDING + _sum_error(problem)
+    of_sign = (problem.param_count * ROUNDING) ** 2
+    by_slope = [0.0] * problem.param_count
+    for j in problem.slope_places:
+        by_slope[j] = roundings[j] + of_slope * abs(params[j])
+    errors = [
+        problem.l2 * (dot(abs_axis, by_slope) + SMALLEST)  # SMALLEST covers underflow.
+        + problem.l1 * (of_sign * sum(abs_axis[problem.slope_places.start :]))
+        for abs_axis in map(absolute, point.coordinates.axes)
+    ]
     if not point.coordinates.signs:
         return errors
     return plus_scaled(errors, 2 * ROUNDING + _sum_error(problem), absolute(point.lasso_gradient()))
@@ -70,7 +78,7 @@ def penalty_errors(point: Point) -> list[float]:
 
 def hessian_error(problem: Problem) -> float:
     """(e) ε: the rounding in forming and factoring a Hessian, as a share of √(H_jj·H_kk)."""
-    return GRAM_ERROR + (problem.block_count + 4 * problem.size + 20) * ROUNDING
+    return GRAM_ERROR + (problem.block_count + 4 * problem.param_count + 20) * ROUNDING
 
 
 def underflow_error(problem: Problem) -> float:

@@ -3,13 +3,16 @@
 The numbers (8) and (9) are those of docs/error-bound.md.
 """
 
-from ..coordinates.exact import exact_coordinates
 from ..coordinates.standard import Standardised
+from ..maths.blocks import Block, derived, together
+from ..maths.categories import matrix_of
 from ..maths.cholesky import cholesky, forward_substitute
+from ..maths.coordinates import Coordinates
 from ..maths.objective import Point
 from ..maths.vector import dot, plus, scaled, sum_of_vectors
 from ..runtime.floats import ROUNDING
 from ..runtime.hints import Matrix, Vector
+from ..runtime.portable import as_vector
 from .answer import Answer, anchor_for
 from .bound import enclose, parameter_errors
 from .box import enclose_in_box
@@ -18,6 +21,10 @@ from .rounding import SLACK, parameter_roundings, residual_errors, underflow_err
 
 def check_with_zeros(standard: Standardised, point: Point, before: Point) -> "Answer | None":
     """As `check`, for a point whose coordinates move only the slopes that have a sign."""
+    signs, slope_places = point.coordinates.signs, point.problem.slope_places
+    held = [j for j in slope_places if not signs[j]]
+    assert len(point.theta) + len(held) == point.problem.param_count
+    assert not any(point.coordinates.origin[j] or any(point.coordinates.B[j]) for j in held)
     if not _keeps_signs(point, parameter_roundings(point)):
         return None  # (8) The gradient has taken each |slope| to be sign·slope.
     anchor = anchor_for(point, before)
@@ -39,7 +46,7 @@ def _with_zeros(
 ) -> "Answer | None":
     """Show that each slope held at 0 stays there. Free any that might not, and enclose again."""
     problem, enclosed = point.problem, point
-    held = {j for j in problem.slopes if not point.coordinates.signs[j]}
+    held = {j for j in problem.slope_places if not point.coordinates.signs[j]}
     tied: dict[int, float] = {}  # Zeros that may move, and the one way in which each may.
     # The corner of l1·|slope| outweighs any derivative smaller than this.
     corners = [problem.l1 * scale * (1 - 4 * ROUNDING) for scale in standard.scales]
@@ -65,9 +72,9 @@ def _derivatives(
 ) -> tuple[Vector, Vector]:
     """(8) The rows' gradient in every standard coordinate, and how far it is from the optimum's."""
     derivatives, errors = [], []
-    for block, every_column in zip(point.blocks, standard.blocks):
-        sizes = block.X.absolute()
-        moves = plus(z_roundings(point, block, sizes), sizes.times(theta_errors))
+    for block, every_column in together(point.blocks, standard.blocks):
+        abs_X = block.X.absolute()
+        moves = plus(z_roundings(point, block, abs_X), abs_X.times(theta_errors))
         strays = residual_errors(point, block, scaled(moves, SLACK))
         derivatives.append(every_column.X.transposed_times(point.residuals(block)))
         errors.append(every_column.X.absolute().transposed_times(strays))
@@ -77,11 +84,19 @@ def _derivatives(
 
 def _with_ties_free(standard: Standardised, point: Point, tied: dict[int, float]) -> Point:
     """(9) The same parameters, with an axis added for each tied slope, pointing its way."""
-    axes, signs = list(point.coordinates.axes), list(point.coordinates.signs)
-    for j, sign in tied.items():
-        axes.append(scaled(standard.axis(j), sign))
-        signs[j] = sign
-    return Point(exact_coordinates(point.problem, point.params(), axes, signs), [0.0] * len(axes))
+    here, places = point.coordinates, sorted(tied)
+    signs = [tied.get(j, sign) for j, sign in enumerate(here.signs)]
+
+    def widened(block: Block, every_column: Block) -> Block:
+        added = [as_vector(scaled(every_column.X.columns[j], tied[j])) for j in places]
+        return Block(
+            matrix_of(list(block.X.columns) + added, block.X.height), block.offset, block.outcomes
+        )
+
+    axes = here.axes + [scaled(standard.axis(j), tied[j]) for j in places]
+    blocks = derived(widened, here.blocks, standard.blocks)
+    coordinates = Coordinates(point.problem, here.origin, axes, blocks, signs)
+    return Point(coordinates, list(point.theta) + [0.0] * len(places))
 
 
 def _uncoupled(hessian: Matrix, untied: int) -> Matrix:

@@ -2,43 +2,90 @@
 
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
-from ..errors import InputError, Option, PurelrError
+from ..errors import InputError, PurelrError
+from ..runtime.hints import Any
 from .arguments import parse
-from .output import note
+from .output import as_flag, note
 
 
-def as_flag(option: Option) -> str:
-    """One of the library's options, as it is typed here."""
-    flag = "--" + option.name.replace("_", "-")
-    return f"{flag} {option.value}" if isinstance(option.value, str) else flag
+class Terminated(BaseException):
+    """A signal to stop. As an exception, it lets temporary files and children be cleaned up."""
 
 
 def main(argv: "Sequence[str] | None" = None) -> int:
+    _prepare_streams()
     args = parse(sys.argv[1:] if argv is None else argv)
+    try:
+        with _signals_as_exceptions():
+            status: int = getattr(import_module(args.module, __name__), f"run_{args.command}")(args)
+            sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        message, status = "interrupted", 130
+    except Terminated as stop:
+        message, status = "terminated", 128 + stop.args[0]
+    except MemoryError:
+        message, status = "out of memory. Use fewer rows or columns, or a larger machine.", 2
+    except ModuleNotFoundError as error:
+        message, status = f"this copy of purelr cannot {args.command}: {error}", 2
+    except BrokenPipeError:
+        message, status = "", 141
+    except OSError as error:
+        message, status = f"{error.filename}: {error.strerror}" if error.filename else str(error), 2
+    except PurelrError as error:
+        message, status = error.message(as_flag), 2 if isinstance(error, InputError) else 1
+    _give_up_on_broken(sys.stdout)
+    if message:
+        note(message)
+    _give_up_on_broken(sys.stderr)
+    return status
+
+
+def _prepare_streams() -> None:
+    """A closed stream gets a stand-in, so that no file takes its number, and no note strays.
+
+    Input is then empty, and notes are lost. Output still fails, because results must not be.
+    """
+    for name, flags, mode in [
+        ("stdin", os.O_RDONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_WRONLY, "w"),
+    ]:
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.open(os.devnull, flags), mode, encoding="utf-8"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):  # Pipes get UTF-8 and \n on every platform.
         sys.stdout.reconfigure(
             encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", newline=""
         )
+
+
+def _give_up_on_broken(stream: Any) -> None:
+    """Otherwise Python would try it again at exit, and print a traceback."""
     try:
-        status: int = getattr(import_module(args.module, __name__), f"run_{args.command}")(args)
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
-        return 141
-    except KeyboardInterrupt:
-        note("interrupted")
-        return 130
-    except ModuleNotFoundError as error:
-        note(f"this copy of purelr cannot {args.command}: {error}")
-        return 2
-    except OSError as error:
-        note(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        return 2
-    except PurelrError as error:
-        note(error.message(as_flag))
-        return 2 if isinstance(error, InputError) else 1
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def _signals_as_exceptions() -> Iterator[None]:
+    def stop(number: int, frame: object) -> None:
+        raise Terminated(number)
+
+    earlier = {}
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) == signal.SIG_DFL:  # Not under nohup.
+            with suppress(ValueError):  # Only the main thread may.
+                earlier[number] = signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

@@ -18,15 +18,20 @@ def _names(text: str) -> list[str]:
 
 def _reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", help="a table with a header, or - for standard input"
+        "file", metavar="FILE", help="a table, which may be .gz, or - for standard input"
     )
     add = parser.add_argument_group("reading the file").add_argument
-    add("--encoding", default="utf-8", help="such as cp1252 or utf-16 (default: utf-8)")
+    add("--encoding", help="such as cp1252 or utf-16 (default: utf-8, or as in the fit)")
     add(
         "--delimiter",
-        choices=[",", ";", "tab", "|"],
+        choices=[",", ";", "tab", "|", "space"],
         metavar="MARK",
-        help=", ; | or tab (default: detected)",
+        help=", ; | tab or space (default: detected)",
+    )
+    add(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first row has names; if not, the columns are V1, V2, ...",
     )
     add("--decimal", choices=[".", ","], metavar="MARK", help=". or , (default: detected)")
     add(
@@ -48,9 +53,9 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add("--ignore-case", action="store_true", help="merge levels that differ only in case")
 
 
-def _outcome(parser: argparse.ArgumentParser, required: bool) -> None:
+def _outcome(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the outcome").add_argument
-    add("--target", required=required, metavar="COLUMN", help="the column to predict")
+    add("--target", metavar="COLUMN", help="the column to predict")
     add("--weights", metavar="COLUMN", help="how many times each row counts")
     add("--trials", metavar="COLUMN", help="the target counts successes out of these")
     add("--offset", metavar="COLUMN", help="added to the log-odds")
@@ -59,8 +64,9 @@ def _outcome(parser: argparse.ArgumentParser, required: bool) -> None:
 
 def _problem(parser: argparse.ArgumentParser) -> None:
     _reading(parser)
-    _outcome(parser, required=True)
+    _outcome(parser)
     add = parser.add_argument_group("the model").add_argument
+    add("--formula", metavar='"Y ~ A*B"', help="R's + - . : *, with C(), log(), sqrt() and I(x^2)")
     for flag, meaning in (
         ("--features", "use only these columns (default: all)"),
         ("--exclude", "leave these columns out"),
@@ -75,6 +81,7 @@ def _problem(parser: argparse.ArgumentParser) -> None:
         help="default: the first in sort order",
     )
     add("--positive", metavar="CLASS", help="the class to model (default: the last in sort order)")
+    add("--drop-dependent", action="store_true", help="drop columns that earlier ones determine")
     add("--no-intercept", dest="intercept", action="store_false", help="fit no intercept")
     add("--l2", type=float, default=0.0, help="ridge penalty, on the summed loss")
     add("--l1", type=float, default=0.0, help="lasso penalty, on the summed loss")
@@ -104,6 +111,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "fit a model to a table",
         PENGUINS,
         f"{PENGUINS} --exclude year --save model.json --report report.html",
+        'examples/penguins.csv --formula "sex ~ species * log(body_mass_g)"',
     )
     _problem(sub)
     add = sub.add_argument_group("fitting and inference").add_argument
@@ -120,12 +128,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
     predict = command(
         "predict",
-        ".scoring",
+        ".predicting",
         "add probability and prediction to each row",
         "model.json new.csv --output scored.csv",
     )
     evaluate = command(
-        "evaluate", ".scoring", "measure a model on labelled rows", "model.json test.csv"
+        "evaluate", ".evaluating", "measure a model on labelled rows", "model.json test.csv"
     )
     for sub in (predict, evaluate):
         sub.add_argument("model", metavar="MODEL", help="from fit --save")
@@ -138,7 +146,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         _reading(sub)
     predict.add_argument("--offset", metavar="COLUMN", help="default: as in the fit")
     predict.add_argument("--output", metavar="FILE", help="default: standard output")
-    _outcome(evaluate, required=False)
+    _outcome(evaluate)
 
     sub = command(
         "certify",

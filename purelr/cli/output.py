@@ -4,12 +4,14 @@ import io
 import json
 import math
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from ..errors import InputError
+from ..data.counts import RowCounts
+from ..errors import InputError, Option
 from ..runtime.hints import Any
 
 MAX_JSON_BYTES = 64_000_000
@@ -21,7 +23,30 @@ def printable(text: str) -> str:
 
 
 def note(message: str) -> None:
-    print(f"purelr: {printable(message)}", file=sys.stderr)
+    """It has nowhere else to go if standard error is broken."""
+    with suppress(OSError):
+        print("purelr: " + "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def as_flag(option: Option) -> str:
+    """One of the library's options, as it is typed here."""
+    flag, value = "--" + option.name.replace("_", "-"), option.value
+    if isinstance(value, list):
+        quoted = ['"' + w.replace('"', '""') + '"' if re.search('[,"]', w) else w for w in value]
+        value = ",".join(quoted)
+    if not isinstance(value, str):
+        return flag
+    from shlex import quote
+
+    return flag + ("=" if value.startswith("-") else " ") + quote(value)
+
+
+def counts_as_json(counts: RowCounts) -> dict[str, Any]:
+    return {
+        "rows_used": counts.used,
+        "rows_dropped": counts.dropped,
+        "dropped_by_column": counts.by_column,
+    }
 
 
 def show(text: str) -> None:

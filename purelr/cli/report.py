@@ -4,12 +4,16 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 
-from ..inference.metrics import Metrics
+from ..data.training import Training
+from ..inference.metrics import Metrics, metrics_of
+from ..maths.blocks import joined
 from ..maths.logistic import odds
+from ..maths.vector import plus
 from ..model.model import Model
+from ..model.summary import Summary
 from ..runtime.hints import Any
+from .evaluating import figures
 from .plot import BLUE, GREY, ORANGE, Plot, grid, span
-from .scoring import figures
 
 STYLE = """
 body { font: 15px/1.5 sans-serif; color: #1c1e21; max-width: 940px; margin: 2em auto }
@@ -65,14 +69,13 @@ def _odds_ratios(terms: Sequence[Mapping[str, Any]]) -> str:
     return _table(["name", "odds ratio", *keys[1:], "log scale; the line is at 1"], rows)
 
 
-def _data_chart(model: Model, problem: dict[str, Any]) -> Iterator[tuple[Plot, str]]:
-    if len(model.features) not in (1, 2) or any(feature.levels for feature in model.features):
+def _data_chart(model: Model, training: Training) -> Iterator[tuple[Plot, str]]:
+    names, (negative, positive), problem = model.design.columns, model.classes, training.problem
+    if len(names) not in (1, 2) or names != [feature.name for feature in model.features]:
         return
-    X, names, (negative, positive) = problem["X"], [f.name for f in model.features], model.classes
-    shares = [
-        abs(float(negative) - y) if isinstance(y, float) else float(y == positive)
-        for y in problem["y"]
-    ]
+    columns = [problem.column(j) for j in problem.slope_places]
+    X: list[Any] = list(zip(*columns))
+    shares = joined(block.outcomes.y for block in problem.blocks)
     x_range, at_zero = span(row[0] for row in X), " at an offset of 0" * model.has_offset
     if len(names) == 1:
         plot = Plot(names[0], f"P({positive})", x_range, span([0, 1]))
@@ -110,18 +113,15 @@ def _metric_charts(metrics: Metrics, losses: Sequence[float]) -> Iterator[tuple[
 
 def report(
     model: Model,
-    problem: dict[str, Any],
-    terms: Sequence[Mapping[str, Any]],
+    training: Training,
+    summary: Summary,
     tests: Sequence[Mapping[str, Any]],
     losses: Sequence[float],
-    notes: Sequence[str],
 ) -> str:
-    metrics = model.evaluate(problem["X"], problem["y"], problem["weights"], problem["offset"])
+    blocks, terms, notes = training.problem.blocks, summary.table, summary.above + summary.below
+    z = joined(plus(block.offset, block.X.times(model.params)) for block in blocks)
+    metrics = metrics_of(z, [block.outcomes for block in blocks])
     title = escape(f"Logistic regression for {model.metadata['target']} = {model.classes[1]}")
-    baselines = [
-        f"{feature.name} = {feature.levels[0]}" for feature in model.features if feature.levels
-    ]
-    notes = [*notes, f"Baselines: {'; '.join(baselines)}."] if baselines else notes
     parts = [f"<h1>{title}</h1>", f"<p>{'<br>'.join(map(escape, notes))}</p>"]
     if terms:
         parts += ["<h2>Coefficients</h2>", _records(terms)]
@@ -133,7 +133,7 @@ def report(
     if tests:
         parts += ["<h2>Likelihood-ratio tests</h2>", _records(tests)]
     parts += ["<h2>Fit, on the training rows</h2>", _records([figures(metrics, 0.5)])]
-    for plot, caption in [*_data_chart(model, problem), *_metric_charts(metrics, losses)]:
+    for plot, caption in [*_data_chart(model, training), *_metric_charts(metrics, losses)]:
         parts.append(f"<figure>{plot.svg()}<figcaption>{caption}</figcaption></figure>")
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'

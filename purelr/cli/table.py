@@ -1,169 +1,115 @@
-"""A delimited text file, as a header and a stream of rows. Rows are numbered by their line."""
+"""A delimited text file, as a table."""
 
 import argparse
-import csv
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from ..errors import InputError, listed
-from .output import note
-from .source import open_lines, require_within_limit
+from ..data.tables import Table
+from ..errors import InputError, counted
+from ..runtime.hints import Any
+from ..runtime.portable import BLOCK_ROWS, tidied
+from .layout import HEAD_LINES, Layout
+from .records import SPACES, batches, filled
+from .source import Source
 
-Row = tuple[int, list[str]]
-HEAD_LINES = 100  # The header must be among these.
-END = "\ufdd0"  # Not a character. It follows the last line, where only an open quote can catch it.
-
-
-def tidied(text: str) -> str:
-    """With one spelling of each accent, and single spaces."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+Batch = tuple[Sequence[int], list[list[str]], dict[int, InputError]]
 
 
-def folded(text: str) -> str:
-    """The form in which names match."""
-    return tidied(text).casefold()
+class FileTable(Table):
+    """It can be read once. `header` has the names as the file spells them."""
 
-
-def suggestion(name: str, known: Sequence[str]) -> str:
-    from difflib import get_close_matches  # Slow to import, and only an error needs it.
-
-    spellings = {folded(text): text for text in known}
-    close = get_close_matches(folded(name), spellings, n=1)
-    return f"Did you mean {spellings[close[0]]!r}?" if close else f"There are: {listed(known)}."
-
-
-@contextmanager
-def open_table(
-    args: argparse.Namespace, wanted: Sequence[str], streamed: bool = False
-) -> Iterator["Table"]:
-    """`wanted` names columns that the header should have, which is how it is found."""
-    with open_lines(args.file, args.encoding, counted=not streamed) as (lines, count):
-        yield Table(lines, count, wanted, "\t" if args.delimiter == "tab" else args.delimiter)
-
-
-def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """The rows, without spaces around their cells."""
-    reader, number = csv.reader(chain(lines, [END]), delimiter=delimiter, skipinitialspace=True), 1
-    try:
-        for cells in reader:
-            if cells == [END]:
-                return
-            breaks = reader.line_num - number
-            if breaks and (cells[-1].endswith(END) or _swallows_rows(cells, breaks, delimiter)):
-                raise csv.Error
-            yield number, list(map(str.strip, cells))
-            number = reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            f"row {number} has a quote that runs on into the rows below, or a vast cell. "
-            "Close the quote, or remove it."
-        ) from None
-
-
-def _swallows_rows(cells: list[str], breaks: int, delimiter: str) -> bool:
-    """Whether a cell of several lines holds a row's worth of delimiters for each line."""
-    inside = sum(cell.count(delimiter) for cell in cells if "\n" in cell or "\r" in cell)
-    worth = breaks * (len(cells) - 1)
-    return 0 < worth == inside or (breaks > 2 and 0 < 0.8 * worth <= inside)
-
-
-def _filled(cells: list[str]) -> list[str]:
-    """Without the empty cells at the end."""
-    return cells[: max((j + 1 for j, cell in enumerate(cells) if cell), default=0)]
-
-
-def _find_header(head: list[str], wanted: Sequence[str], delimiters: str) -> tuple[str, int]:
-    """The delimiter and line of the row with most wanted names that looks most like a header."""
-    names, candidates = set(map(folded, wanted)), []
-    for rank, delimiter in enumerate(delimiters):
-        with suppress(InputError):  # The head may end inside a quoted cell.
-            for number, cells in _records(head, delimiter):
-                if words := [folded(cell) for cell in cells if cell.strip(",;|")]:
-                    odd = any(
-                        word.endswith(":") or not word.strip("0123456789.,-") for word in words
-                    )
-                    hits = len(names.intersection(words))
-                    candidates.append((-hits, len(words) < 2, odd, -len(words), number, rank))
-    *_, number, rank = min(candidates, default=(1, delimiters.find(",")))
-    return delimiters[rank], number
-
-
-class Table:
-    def __init__(
-        self, lines: Iterator[str], count: int, wanted: Sequence[str], delimiter: "str | None"
-    ):
+    def __init__(self, source: Source, args: argparse.Namespace, wanted: Sequence[str]):
+        lines = source.lines()
         head = list(islice(lines, HEAD_LINES))
-        self.delimiter, self.header_row = _find_header(head, wanted, delimiter or "\t;,|")
-        self.line_count, self.empty_rows = count, 0
-        records = _records(chain(head, lines), self.delimiter)
-        for number, cells in records:
-            if number >= self.header_row and any(cells):
-                break
-            if len(_filled(cells)) > 2:
-                note(f"row {number} is above the header, so it is not read")
+        chosen = {"tab": "\t", "space": SPACES}.get(args.delimiter, args.delimiter)
+        layout = Layout(head, wanted, chosen, args.header)
+        self.delimiter, self.header_row = layout.delimiter, layout.first_row
+        self.notes = [
+            f"row {number} is above the table, so it is not read"
+            for number, cells in layout.above
+            if len(filled(cells)) > 2 and self.delimiter != SPACES
+        ]
+        first = layout.rows[0][1]
+        self.has_header, self.empty_rows, self._waiting = args.header is not False, 0, 0
+        if self.has_header:
+            self._repeated_header: "list[str] | None" = first
+            first = [""] + first if layout.has_row_names else first
+            self.header = filled(first)
         else:
-            raise InputError("the file is empty")
-        self.rows = self._not_empty(records)
-        self.header, self.padded_width = _filled(cells), len(cells)
+            self._repeated_header = None
+            width = max(len(filled(cells)[: len(first)]) for _, cells in layout.rows)
+            self.header = [f"V{j}" for j in range(1, width + 1)]
+        self._padded_width = len(first)
         self.names = [tidied(cell) or f"column {j}" for j, cell in enumerate(self.header, 1)]
+        self.unnamed = [
+            name for name, cell in zip(self.names, self.header) if cell in ("", "Unnamed: 0")
+        ]
+        self._require_distinct_names()
+        self._lines = chain(head[self.header_row - 1 :], lines)
+
+    def _require_distinct_names(self) -> None:
         first: dict[str, int] = {}
         for j, name in enumerate(self.names):
             if first.setdefault(name, j) != j:
-                raise InputError(
-                    f"row {self.header_row}: columns {first[name] + 1} and {j + 1} "
-                    f"are both named {name!r}. Rename one."
-                )
+                both = f"columns {first[name] + 1} and {j + 1}"
+                cause = f"row {self.header_row}: {both} are both named {name!r}"
+                raise InputError(cause, "Rename one.", [name])
 
-    def _not_empty(self, records: Iterator[Row]) -> Iterator[Row]:
+    def describe(self) -> str:
+        return f"the header in row {self.header_row}" if self.has_header else "the table"
+
+    def batches(self) -> Iterator[Batch]:
+        """Rows that are not empty, with their numbers; and, by place, why any is misshapen."""
+        for numbers, rows in batches(self._lines, self.delimiter, BLOCK_ROWS, self.header_row):
+            if self.has_header and numbers[0] == self.header_row:
+                numbers, rows = numbers[1:], rows[1:]
+            is_regular = set(map(len, rows)) == {len(self.names)} and all(map(any, rows))
+            if is_regular and self._repeated_header not in rows:
+                self.empty_rows, self._waiting = self.empty_rows + self._waiting, 0
+                yield numbers, rows, {}
+            elif (batch := self._sifted(numbers, rows))[1]:
+                yield batch
+
+    def _sifted(self, numbers: Sequence[int], rows: list[list[str]]) -> Batch:
         """Also counts the empty rows that lie between others."""
-        waiting = 0
-        for row in records:
-            if any(row[1]):
-                self.empty_rows, waiting = self.empty_rows + waiting, 0
-                yield row
-            else:
-                waiting += 1
+        kept_numbers: list[int] = []
+        kept, faults = [], {}
+        for number, cells in zip(numbers, rows):
+            if not "".join(cells).strip():
+                self._waiting += 1
+                continue
+            self.empty_rows, self._waiting = self.empty_rows + self._waiting, 0
+            if fault := self._fault(number, cells):
+                faults[len(kept_numbers)] = fault
+            kept_numbers.append(number)
+            kept.append(cells + [""] * (len(self.names) - len(cells)))
+        return kept_numbers, kept, faults
 
-    def index(self, name: str, source: str) -> int:
-        """The column of this name, in any letter case. `source` says who asks."""
-        exact = [j for j, known in enumerate(self.names) if known == name]
-        found = exact or [j for j, known in enumerate(self.names) if folded(known) == folded(name)]
-        if len(found) > 1:
-            raise InputError(
-                f"{source}: {name!r} could be {listed([self.names[j] for j in found])}"
+    def _fault(self, number: int, cells: list[str]) -> "InputError | None":
+        width = len(self.names)
+        if cells == self._repeated_header or (
+            cells[0].strip() == self.header[0] and filled(cells) == self.header
+        ):
+            return InputError(f"row {number} repeats the header", "Delete it.", row=number)
+        if len(cells) < width or (len(cells) > self._padded_width and filled(cells[width:])):
+            return InputError(
+                f"row {number} has {counted(len(cells), 'cell')}, "
+                f"but {self.describe()} has {width}",
+                f"Mend the row, quote any cell that holds {self.delimiter!r}, or set --delimiter.",
+                row=number,
             )
-        if not found:
-            raise InputError(
-                f"{source}: the header in row {self.header_row} has no column {name!r}. "
-                + suggestion(name, self.names)
-            )
-        return found[0]
+        return None
 
-    def require_shape(self, row: Row) -> None:
-        number, cells = row
-        width = len(self.header)
-        if len(cells) < width or (len(cells) > self.padded_width and any(cells[width:])):
-            raise InputError(
-                f"row {number} has {len(cells)} cells, but the header has {width}. "
-                f"Mend the row, quote any cell that holds {self.delimiter!r}, or set --delimiter."
-            )
-        if cells[:width] == self.header:
-            raise InputError(f"row {number} repeats the header. Delete it.")
-
-    def read_columns(self, indices: Sequence[int]) -> tuple[list[int], dict[int, list[str]]]:
-        """The rest of the file: the rows' numbers, and these columns."""
-        require_within_limit((self.line_count - HEAD_LINES) * len(indices))
-        numbers: list[int] = []
-        columns: dict[int, list[str]] = {j: [] for j in indices}
-        while batch := list(islice(self.rows, 1000)):
-            for row in batch:
-                self.require_shape(row)
-            numbers += [number for number, _ in batch]
-            for j, column in columns.items():
-                column += [cells[j] for _, cells in batch]
-            self.last_row = batch[-1][1]
-        if not numbers:
+    def chunks(self, places: Sequence[int]) -> Iterator[tuple[Sequence[int], list[Sequence[Any]]]]:
+        for numbers, rows, faults in self.batches():
+            if faults:
+                raise faults[min(faults)]
+            self.last_cells = rows[-1]
+            yield numbers, columns_of(rows, places)
+        if not self.last_cells:
             raise InputError("the file has a header, but no rows")
-        return numbers, columns
+
+
+def columns_of(rows: list[list[str]], places: Sequence[int]) -> list[Sequence[Any]]:
+    columns = list(islice(zip(*rows), max(places, default=0) + 1))
+    return [columns[j] for j in places]

@@ -1,5 +1,6 @@
 """Choosing coordinates in which rounding does little harm.
 
-Whatever is chosen, each entry of the new X and offset is the exact one, rounded once. The check
-relies on that, and on nothing else here.
+Whatever is chosen, the check relies on three things here: each entry of the new X and offset is
+the exact one, rounded once; each column is scaled to a spread near 1, or less; and the axes are
+independent.
 """

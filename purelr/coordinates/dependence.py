@@ -1,29 +1,43 @@
 """When columns count as linearly dependent, and what the user is told."""
 
-from ..errors import CollinearityError, Option, listed
+from ..errors import CollinearityError, Option
 from ..maths.problem import Problem
 from ..runtime.floats import EPSILON
-from ..runtime.hints import Vector
+from ..runtime.hints import Sequence, Vector
 
 # Columns are dependent if a combination of them cancels to this share of its terms. That takes
 # in sums which were saved to 15 digits, as spreadsheets do.
 DEPENDENT = 64 * EPSILON
 
 
-def dependent_columns(problem: Problem, direction: Vector) -> CollinearityError:
-    """The error for a direction that changes no z."""
-    involved = [j for j, value in enumerate(direction) if value]
-    names = problem.slope_names(involved)
-    if len(names) > 1:
-        cause = f"{listed([problem.names[j] for j in involved])} are linearly dependent"
-    else:
-        cause = f"{names[0]} is {'constant' if len(involved) > 1 else 'always 0'}"
-    drop = "Drop one of these columns" if len(names) > 1 else "Drop it"
+def dependent_columns(problem: Problem, directions: Sequence[Vector]) -> CollinearityError:
+    """The error for directions that change no z. The last column of each is the one to spare."""
+    involved = [[j for j, value in enumerate(direction) if value] for direction in directions]
+    clauses: list[str] = []
+    for clause in [_clause(problem, places) for places in involved]:
+        if clause not in clauses:
+            clauses.append(clause)
+    names = problem.slope_names(sorted({j for places in involved for j in places}))
+    redundant = [problem.names[places[-1]] for places in involved]
+    drop = f"Drop {', '.join(redundant)}" if len(names) > 1 else "Drop it"
     return CollinearityError(
-        f"{cause}, exactly or to within rounding, so the optimum is not unique",
+        "; ".join(clauses) + ", exactly or to within rounding, so the optimum is not unique",
         [f"{drop}, or raise ", Option("l2"), ", which is too faint to count."]
         if problem.l2
         else [f"{drop}, or set ", Option("l2"), " above 0."],
         names,
-        direction,
+        directions[0],
+        redundant,
     )
+
+
+def _clause(problem: Problem, places: Sequence[int]) -> str:
+    """It names terms, since a category's many columns would hide the other culprits."""
+    names = problem.slope_names(places)
+    if len(names) == 1:
+        return f"{names[0]} is {'constant' if len(places) > 1 else 'always 0'}"
+    terms: list[str] = []
+    for j in places:
+        if problem.terms[j] not in terms:
+            terms.append(problem.terms[j])
+    return f"{', '.join(terms)} are linearly dependent"

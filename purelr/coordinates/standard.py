@@ -3,57 +3,75 @@
 import math
 
 from ..errors import InputError
+from ..maths.blocks import Block, derived
+from ..maths.categories import Indicator, matrix_of
 from ..maths.coordinates import Coordinates
-from ..maths.dense import Dense
 from ..maths.objective import Point
-from ..maths.problem import Block, Problem
+from ..maths.problem import Problem
 from ..maths.vector import identity, multiply, norm
 from ..runtime.floats import LARGE
-from ..runtime.hints import Sequence, Vector
-from ..runtime.portable import as_vector, dist
-from .dependence import DEPENDENT, dependent_columns
+from ..runtime.hints import Any, Sequence, Vector
+from ..runtime.portable import as_vector
+from .spreads import means_and_spreads, rare_baselines
 
 
 def raw_coordinates(problem: Problem) -> Coordinates:
     """θ is the parameters themselves."""
-    blocks = [
-        Block(Dense(list(map(as_vector, b.X.columns)), b.X.height), b.offset, b.outcomes)
-        for b in problem.blocks
-    ]
-    return Coordinates(problem, [0.0] * problem.size, identity(problem.size), blocks)
+
+    def unpacked(block: Block) -> Block:
+        columns = [_standard_column(column, 0.0, 1.0) for column in block.X.columns]
+        return Block(matrix_of(columns, block.X.height), block.offset, block.outcomes)
+
+    count = problem.param_count
+    return Coordinates(problem, [0.0] * count, identity(count), derived(unpacked, problem.blocks))
 
 
 class Standardised:
     """Each column as (x - centre)·scale. A scale is a power of two, so only one step rounds.
 
-    Only an intercept can make up for centring, so without one every centre is 0.
+    Only an intercept can make up for centring, so without one every centre is 0. Indicators are
+    not centred, which keeps their zeros. But those of a category with a rare baseline add up to
+    nearly the intercept's column. So the commonest level's column is swapped for the baseline's,
+    unless `keep_baselines` or l1 asks that each coordinate stand for one slope.
     """
 
-    def __init__(self, problem: Problem):
+    def __init__(self, problem: Problem, keep_baselines: bool = False):
         self.problem = problem
         self.offset_centre = problem.total_offset / problem.row_count if problem.intercept else 0.0
-        self.centres, self.spreads, self.scales = [], [], []
-        for j in range(problem.size):
-            mean, spread = _mean_and_spread(problem, j) if j in problem.slopes else (0.0, 1.0)
-            scale = scale_for(problem, j, spread, 1.0 if j in problem.slopes else 0.0)
+        self.means, self.spreads = means_and_spreads(problem)
+        self._swapped: dict[int, Sequence[int]] = {}  # A column, and those of its category.
+        if problem.intercept and not (keep_baselines or problem.l1):
+            for j, category, spread in rare_baselines(problem, self.spreads):
+                self._swapped[j], self.spreads[j] = category, spread
+
+        self.centres, self.scales = [], []
+        for j, (mean, spread) in enumerate(zip(self.means, self.spreads)):
+            slopes_moved = len(self._swapped.get(j, [j])) if j in problem.slope_places else 0
+            scale = scale_for(problem, j, spread, math.sqrt(slopes_moved))
             # A round centre leaves integers, and most other data, exact.
             self.centres.append(mean - math.fmod(mean, 1 / scale) if spread else mean)
-            self.spreads.append(spread)
             self.scales.append(scale)
-        self.blocks = [self._standardised(block) for block in problem.blocks]
+        self.blocks = derived(self._standardised, problem.blocks)
 
     def _standardised(self, block: Block) -> Block:
-        columns = list(map(_shifted_and_scaled, block.X.columns, self.centres, self.scales))
+        columns = list(map(_standard_column, block.X.columns, self.centres, self.scales))
+        for j in self._swapped:
+            columns[j] = Indicator(columns[j].codes, 0, self.scales[j])
         offset = block.offset
         if self.offset_centre:
             offset = as_vector([value - self.offset_centre for value in offset])
-        return Block(Dense(columns, block.X.height), offset, block.outcomes)
+        return Block(matrix_of(columns, block.X.height), offset, block.outcomes)
 
     def axis(self, j: int) -> list[float]:
         """The change in the parameters that adds standardised column j to z."""
-        axis = [0.0] * self.problem.size
-        axis[0] = -self.centres[j] * self.scales[j]
-        axis[j] = self.scales[j]
+        axis = [0.0] * self.problem.param_count
+        if j in self._swapped:  # The baseline's indicator is 1 minus all the others.
+            axis[0] = self.scales[j]
+            for k in self._swapped[j]:
+                axis[k] = -self.scales[j]
+        else:
+            axis[0] = -self.centres[j] * self.scales[j]
+            axis[j] = self.scales[j]
         return axis
 
     def point(
@@ -63,52 +81,38 @@ class Standardised:
 
         By default all are free. The intercept always must be.
         """
-        problem, blocks = self.problem, self.blocks
-        if free is None:
-            free = range(problem.size)
-        else:
-            blocks = [
-                Block(Dense([b.X.columns[j] for j in free], b.X.height), b.offset, b.outcomes)
-                for b in blocks
-            ]
-        origin, axes = [0.0] * problem.size, [self.axis(j) for j in free]
-        theta = [params[j] / self.scales[j] for j in free]
+        problem = self.problem
+        places = range(problem.param_count) if free is None else free
+
+        def free_columns(block: Block) -> Block:
+            X = matrix_of([block.X.columns[j] for j in places], block.X.height)
+            return Block(X, block.offset, block.outcomes)
+
+        origin, effects = [0.0] * problem.param_count, list(params)
         if problem.intercept:
             origin[0] = -self.offset_centre
-            theta[0] += (self.offset_centre + sum(multiply(params, self.centres))) / self.scales[0]
-        return Point(Coordinates(problem, origin, axes, blocks, signs), theta)
+            effects[0] += self.offset_centre + sum(multiply(params, self.centres))
+        for j, category in self._swapped.items():
+            effects[0] += params[j]
+            for k in category:
+                effects[k] = -params[j] if k == j else params[k] - params[j]
+        blocks = self.blocks if free is None else derived(free_columns, self.blocks)
+        coordinates = Coordinates(problem, origin, [self.axis(j) for j in places], blocks, signs)
+        return Point(coordinates, [effects[j] / self.scales[j] for j in places])
 
 
-def _shifted_and_scaled(column: Vector, centre: float, scale: float) -> Vector:
+def _standard_column(column: Any, centre: float, scale: float) -> Any:
+    if isinstance(column, Indicator):
+        return Indicator(column.codes, column.level, scale)
     return as_vector([(x - centre) * scale for x in column] if centre or scale != 1 else column)
 
 
-def _mean_and_spread(problem: Problem, j: int) -> tuple[float, float]:
-    pieces = [as_vector(block.X.columns[j]) for block in problem.blocks]
-
-    def spread_about(centre: float) -> float:
-        distances = [dist(piece, as_vector([centre] * len(piece))) for piece in pieces]
-        return norm(distances) / math.sqrt(problem.row_count)
-
-    mean = sum(map(sum, pieces)) / problem.row_count if problem.intercept else 0.0
-    spread = spread_about(mean)
-    if spread <= DEPENDENT * abs(mean):  # Averaging a constant can round.
-        mean = pieces[0][0]
-        spread = spread_about(mean)
-    if spread <= DEPENDENT * abs(mean) and not problem.penalised:
-        direction = [0.0] * problem.size
-        direction[0] = -mean
-        direction[j] = 1.0
-        raise dependent_columns(problem, direction)
-    return mean, spread
-
-
-def scale_for(problem: Problem, j: int, spread: float, slope_rate: float) -> float:
+def scale_for(problem: Problem, j: int, spread: float, slope_length: float) -> float:
     """The power of two that brings a column's spread near 1. Column j takes any blame.
 
-    A ridge acts as one more row, whose entry depends on how fast this column moves the slopes.
+    A ridge acts as one more row, whose entry depends on how far this column moves the slopes.
     """
-    ridge = slope_rate * math.sqrt(problem.l2) / math.sqrt(problem.total_weight)
+    ridge = slope_length * math.sqrt(problem.l2) / math.sqrt(problem.total_weight)
     spread = norm([spread, ridge])
     if 0 < spread < 1 / LARGE:
         name = problem.names[j]

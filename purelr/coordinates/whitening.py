@@ -1,21 +1,34 @@
 """Better coordinates, for when a Hessian is ill-conditioned.
 
-If H = L·Lᵀ, then taking the columns of L⁻ᵀ as axes turns H into the identity. That is called
-whitening. It works even if L is rough, because the new columns come exactly from the raw data:
-a second round mends what the first one left.
+Method: Gram-Schmidt. Take from an axis its projection on the earlier ones, as the Hessian measures
+it. Doing that to every axis makes the Hessian diagonal, which is called whitening; usually only a
+few need it. It works even if the projection is rough, because the new column comes exactly from
+the raw data, and another round mends what this one left.
 """
 
-from ..maths.cholesky import PIVOT_ROUNDING, cholesky, inverse_root, root_inverse_diagonal
+import math
+
+from ..maths.blocks import Block, derived
+from ..maths.categories import matrix_of
+from ..maths.cholesky import PIVOT_ROUNDING, cholesky, forward_substitute, root_inverse_diagonal
+from ..maths.coordinates import Coordinates
 from ..maths.objective import Point
-from ..maths.vector import diagonal, plus_diagonal, scaled, sum_of_matrices, times, transposed
-from ..runtime.floats import EPSILON
-from ..runtime.hints import Callable, Matrix
-from .exact import recentred
+from ..maths.vector import diagonal, norm, sum_of_matrices, times
+from ..runtime.floats import EPSILON, LARGE
+from ..runtime.hints import Matrix, Sequence, Vector
+from ..runtime.portable import sumprod
+from .dependence import dependent_columns
+from .exact import recentred, with_axes
 
 # Rounding errors are multiplied by the inflation. Up to this limit, an answer keeps at least
 # four fifths of its digits.
 WELL_CONDITIONED: float = EPSILON**-0.2
-ROUNDS = 5  # Each gains about half the precision, so more would find nothing new.
+LARGE_THETA = WELL_CONDITIONED / 4  # Xθ then cancels as many digits, since entries reach about 4.
+
+ROUNDS = 8  # Each gains about half the precision, or settles at least one more column.
+POOR = 1 / 16  # An axis is replaced if projection leaves less than this share of its curvature.
+ROUGH = math.sqrt(EPSILON)  # If it leaves less than this, the next round must replace it again.
+TRIFLE = 2.0**-40  # A part of a projection below this share is left out, which spares its column.
 
 
 def inflation(matrix: Matrix, L: Matrix) -> float:
@@ -24,40 +37,116 @@ def inflation(matrix: Matrix, L: Matrix) -> float:
     return max([entry * root * root for entry, root in pairs], default=1.0)
 
 
-def whitened(point: Point, limit: float = WELL_CONDITIONED) -> "Point | None":
-    """The same point, whitened if its Hessian's inflation is past the limit; None if singular."""
-    return _whitened(point, limit, lambda at: at.hessian(), ridge_counts=True)
+def is_well_conditioned(matrix: Matrix, limit: float = WELL_CONDITIONED) -> bool:
+    L = cholesky(matrix)
+    return L is not None and inflation(matrix, L) <= limit
 
 
-def require_full_rank(point: Point) -> Point:
-    """Raise CollinearityError if the columns are dependent, whatever the weights, z and ridge.
+def costs_digits(point: Point, hessian: Matrix) -> bool:
+    """A large θ loses digits where Xθ cancels, and an ill-conditioned Hessian in the solve."""
+    return norm(point.theta) > LARGE_THETA or not is_well_conditioned(hessian)
 
-    Otherwise return the same point, where XᵀX is well conditioned.
+
+def in_better_coordinates(point: Point, fully: bool = False) -> Point:
+    """The same point at θ = 0, and whitened as far as it needs or, if asked, `fully`."""
+    better = whitened(point, fully=fully) or point
+    return recentred(better, better.coordinates) if any(better.theta) else better
+
+
+def whitened(point: Point, limit: float = WELL_CONDITIONED, fully: bool = False) -> "Point | None":
+    """The same point, where its Hessian's inflation is within the limit; or None if it is singular.
+
+    Raises CollinearityError for an axis that changes no z, unless a ridge holds it.
     """
-
-    def plain_gram(at: Point) -> Matrix:
-        return sum_of_matrices(block.X.gram([1.0] * block.X.height) for block in at.blocks)
-
-    return _whitened(point, WELL_CONDITIONED, plain_gram, ridge_counts=False) or point
-
-
-def _whitened(
-    point: Point, limit: float, matrix_at: Callable[[Point], Matrix], ridge_counts: bool
-) -> "Point | None":
-    last_was_rough = False
+    again: Sequence[int] = range(len(point.theta)) if fully else []
     for _ in range(ROUNDS):
-        matrix = matrix_at(point)
-        L = cholesky(matrix)
-        if L is not None and not last_was_rough and inflation(matrix, L) <= limit:
+        hessian = point.hessian()
+        if not again and is_well_conditioned(hessian, limit):
             return point
-        last_was_rough = L is None
-        if L is None:  # A slightly raised diagonal still points the way.
-            raised = scaled(diagonal(matrix), PIVOT_ROUNDING * len(matrix))
-            L = cholesky(plus_diagonal(matrix, raised))
-        if L is None:
+        new_axes, again = _projected_axes(point.coordinates, hessian, again, 0 if fully else TRIFLE)
+        coordinates, null = with_axes(point.coordinates, new_axes)
+        if null and not point.problem.l2:
+            raise dependent_columns(point.problem, [null[min(null)]])
+        if not min(diagonal(hessian)) > 1 / LARGE:  # No new axis can give it curvature.
             return None
-        # Each new axis keeps all of its old self, so that exact copies cancel exactly.
-        steps = [scaled(step, 1 / step[k]) for k, step in enumerate(transposed(inverse_root(L)))]
-        point = recentred(point, [times(point.coordinates.B, step) for step in steps], ridge_counts)
-        limit = WELL_CONDITIONED
+        point, limit = recentred(point, coordinates), WELL_CONDITIONED
     return None
+
+
+def require_full_rank(coordinates: Coordinates, suspects: Sequence[int] = ()) -> None:
+    """Raise CollinearityError, with every dependence, whatever the weights, z and ridge.
+
+    A column that is constant to within rounding looks like any other once it is standardised. So
+    it must be named among the `suspects`.
+    """
+    again, directions = suspects, []
+    for _ in range(ROUNDS):
+        plain = sum_of_matrices(b.X.gram([1.0] * b.X.height) for b in coordinates.blocks)
+        if not again and is_well_conditioned(plain):
+            break
+        new_axes, again = _projected_axes(coordinates, plain, again, TRIFLE)
+        coordinates, null = with_axes(coordinates, new_axes)
+        if null:
+            directions += list(null.values())
+            kept = [k for k in range(len(coordinates.axes)) if k not in null]
+            coordinates, again = (
+                _with_only(coordinates, kept),
+                [kept.index(k) for k in again if k in kept],
+            )
+    if directions:
+        directions.sort(key=lambda direction: max([j for j, x in enumerate(direction) if x]))
+        raise dependent_columns(coordinates.problem, directions)
+
+
+def _projected_axes(
+    coordinates: Coordinates, matrix: Matrix, wanted: Sequence[int], trifle: float
+) -> tuple[dict[int, Vector], list[int]]:
+    """New axes for those `wanted` and the poor ones, or else for all; and which are rough."""
+    steps, shares = _gram_schmidt(matrix)
+    chosen = [k for k, share in enumerate(shares) if share < POOR or k in wanted]
+    roots = [math.sqrt(entry) for entry in diagonal(matrix)]
+    new_axes: dict[int, Vector] = {}
+    for k in chosen or range(len(matrix)):
+        step = [
+            x if abs(x) * root >= trifle * roots[k] else 0.0 for x, root in zip(steps[k], roots)
+        ]
+        new_axes[k] = times(coordinates.B, step)
+    return new_axes, [k for k in chosen if shares[k] < ROUGH]
+
+
+def _gram_schmidt(matrix: Matrix) -> tuple[Matrix, list[float]]:
+    """Each coordinate less its projection on the earlier ones, and the share of it that is left.
+
+    This is Cholesky's method, but it passes over a coordinate of which only rounding is left.
+    """
+    usable: list[int] = []
+    L: Matrix = []
+    R: Matrix = []  # L⁻ᵀ, by rows.
+    steps, shares = [], []
+    for k, row in enumerate(matrix):
+        entries = forward_substitute(L, [row[j] for j in usable])
+        projection, pivot = times(R, entries), row[k] - sumprod(entries, entries)
+        step = [0.0] * len(matrix)
+        for j, part in zip(usable, projection):
+            step[j] = -part
+        step[k] = 1.0  # It keeps all of itself, so that exact copies cancel exactly.
+        steps.append(step)
+        if pivot > max(PIVOT_ROUNDING * len(matrix) * row[k], 1 / LARGE):
+            root = math.sqrt(pivot)
+            R = [old + [-part / root] for old, part in zip(R, projection)]
+            R.append([0.0] * len(usable) + [1 / root])
+            L.append(entries + [root])
+            usable.append(k)
+            shares.append(pivot / row[k])
+        else:
+            shares.append(0.0)
+    return steps, shares
+
+
+def _with_only(coordinates: Coordinates, kept: Sequence[int]) -> Coordinates:
+    def narrowed(block: Block) -> Block:
+        X = matrix_of([block.X.columns[k] for k in kept], block.X.height)
+        return Block(X, block.offset, block.outcomes)
+
+    axes, blocks = [coordinates.axes[k] for k in kept], derived(narrowed, coordinates.blocks)
+    return Coordinates(coordinates.problem, coordinates.origin, axes, blocks)

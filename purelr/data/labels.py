@@ -1,87 +1,156 @@
 """Labels of any kind, as the shares of each row that are positive and negative."""
 
-from ..errors import InputError
+from ..errors import InputError, Option
 from ..maths.logistic import Outcomes
 from ..runtime.floats import LARGE
-from ..runtime.hints import Any, Label, Sequence, Vector
+from ..runtime.hints import Any, Iterable, Label, Sequence, Vector
 from ..runtime.portable import as_vector
-from .values import as_sequence, in_blocks, read_numbers, read_per_row
+from .cells import in_order, meaning
+from .tables import declared_levels
+from .values import as_column, in_blocks, is_boolean, read_numbers, read_per_row, shown
 
 WEIGHT_RANGE = LARGE ** (1 / 3)  # Leaves room for products with tiny probabilities.
 
 
-def read_outcomes(
-    y: Any, weights: Any, positive: Any, rows: int
-) -> tuple[list[Label], list[Outcomes]]:
-    """The two classes, the positive one last; and each block's outcomes."""
-    block_weights, labels = _read_weights(weights, rows), as_sequence(y, "y", rows)
-    block_labels = [_plain_labels(some, first, labels[0]) for first, some in in_blocks(labels)]
-    found: set[Any] = set()
-    for some, counts in zip(block_labels, block_weights):
-        found.update(some if all(counts) else [label for label, w in zip(some, counts) if w])
+class Classes:
+    """The two `labels`, the positive one last. Under 0 and 1, a row's label may be a proportion."""
 
-    lowest, highest = min(found), max(found)
-    are_shares = not isinstance(lowest, str) and lowest >= 0 and highest <= 1
-    if are_shares:
-        classes: list[Label] = [False, True] if isinstance(lowest, bool) else [0, 1]
-    else:
-        classes = _two_classes(sorted(found), positive, labels)
-    if positive is not None and positive not in classes:
-        raise InputError(f"positive={repr(positive)} is not one of the classes {classes}")
-    flipped = positive is not None and positive == classes[0]
+    def __init__(self, labels: Sequence[Label]):
+        self.labels, self._meanings = list(labels), list(map(meaning, labels))
+        self.take_shares = self._meanings in ([0, 1], [1, 0])
 
-    outcomes = []
-    for some, counts in zip(block_labels, block_weights):
-        upper = as_vector(
-            map(float, some) if are_shares else [float(x == classes[1]) for x in some]
+    def outcomes(self, y: Sequence[Any], weights: Vector, first_row: int = 0) -> Outcomes:
+        """Raises InputError for a label of neither class, unless its row has no weight."""
+        try:
+            shares = {label: self._share(label) for label in set(y)}
+        except TypeError:
+            shares = {}
+        if not shares or None in shares.values():
+            for row, (label, weight) in enumerate(zip(y, weights), first_row):
+                if self._share(label) is None and (weight or not shares):
+                    cause = f"row {row} of y, {shown(label)}, is not in {self.labels}"
+                    raise InputError(cause, row=row)
+            shares = {label: share or 0.0 for label, share in shares.items()}
+        given = as_vector(map(shares.__getitem__, y))  # type: ignore[arg-type]
+        rest = as_vector([1.0 - share for share in given])
+        if self._meanings == [1, 0]:
+            return Outcomes(weights, rest, given)
+        return Outcomes(weights, given, rest)
+
+    def has(self, label: Any) -> bool:
+        return self._share(label) is not None
+
+    def _share(self, label: Any) -> "float | None":
+        """Of the class 1, where the classes are 0 and 1; and otherwise of the positive class."""
+        value = label if type(label) is float else meaning(label)
+        if self.take_shares:
+            return value if not isinstance(value, str) and 0 <= value <= 1 else None
+        return float(self._meanings.index(value)) if value in self._meanings else None
+
+
+def choose_classes(found: Sequence[Label], positive: Any, order: "Sequence[Any] | None") -> Classes:
+    """From one or two labels that differ in meaning. `order` is what their type declares."""
+    labels = in_order(found)
+    if not isinstance(labels[0], str) and labels[0] >= 0 and labels[-1] <= 1:
+        labels = [False, True] if is_boolean(labels[0]) else [0, 1]
+    declared = [meaning(level) for level in order or ()]
+    if len(labels) == 1 and len(declared) == 2:
+        labels = [plain_label(level) for level in order or ()]
+    elif len(labels) == 1 and labels[0] == -1:
+        labels = [-1, 1]
+    elif len(labels) == 1:
+        is_positive = positive is None or meaning(positive) == meaning(labels[0])
+        labels = (
+            [f"not {labels[0]}", labels[0]] if is_positive else [labels[0], plain_label(positive)]
         )
-        lower = as_vector([1.0 - share for share in upper])
-        outcomes.append(
-            Outcomes(counts, lower, upper) if flipped else Outcomes(counts, upper, lower)
-        )
-    return classes[::-1] if flipped else classes, outcomes
+    elif all(meaning(label) in declared for label in labels):
+        labels.sort(key=lambda label: declared.index(meaning(label)))
+
+    if positive is None or meaning(positive) == meaning(labels[1]):
+        return Classes(labels)
+    if meaning(positive) == meaning(labels[0]):
+        return Classes(labels[::-1])
+    raise InputError(
+        [Option("positive"), f" is {shown(positive)}, which is not one of the classes {labels}"]
+    )
 
 
-def _read_weights(weights: Any, rows: int) -> list[Vector]:
-    blocks = list(map(as_vector, read_per_row(weights, "weights", rows, 1.0, low=0.0)))
-    largest = max(map(max, blocks))
+def plain_label(label: Any) -> Label:
+    """In a type that suits JSON, whatever library it came from."""
+    if is_boolean(label):
+        return bool(label)
+    if type(label) in (int, float):
+        return label  # type: ignore[no-any-return]
+    value = meaning(label)
+    if isinstance(label, str) or isinstance(value, str):
+        return str(label)
+    return int(value) if value == int(value) else value
+
+
+def find_classes(
+    blocks: Iterable[tuple[Sequence[Any], Vector]], positive: Any, order: "Sequence[Any] | None"
+) -> Classes:
+    """The classes in these blocks of labels and weights. Rows of no weight have no say."""
+    found: list[Label] = []
+    seen: set[Any] = set()
+    first_row, largest_weight, is_text, are_shares = 0, 0.0, False, True
+    for y, weights in blocks:
+        is_text = is_text or (first_row == 0 and isinstance(y[0], str))
+        _require_one_kind(y, is_text, first_row)
+        largest_weight = max(largest_weight, max(weights))
+        present = set(y if all(weights) else [label for label, w in zip(y, weights) if w])
+        if present and (is_text or min(present) < 0 or max(present) > 1):
+            are_shares = False
+        if not (present <= seen or (are_shares and len(found) > 2)):
+            for row, (label, weight) in enumerate(zip(y, weights), first_row):
+                if weight and label not in seen:
+                    seen.add(label)
+                    if meaning(label) not in map(meaning, found[:3]) and len(found) < 3:
+                        found.append(plain_label(label))
+                    is_odd = is_text or not all(0 <= value <= 1 for value in found + [label])  # type: ignore[operator]
+                    if len(found) > 2 and is_odd:
+                        raise InputError(
+                            "y must have two labels, or be proportions in [0, 1], but "
+                            f"row {row} brings in {shown(label)} after {found[:2]}",
+                            row=row,
+                        )
+        first_row += len(y)
+    require_usable_weights(largest_weight)
+    return choose_classes(found, positive, order)
+
+
+def _require_one_kind(y: Sequence[Any], is_text: bool, first_row: int) -> None:
+    if not is_text:
+        read_numbers(y, "y", first_row=first_row)
+        return
+    for row, label in enumerate(y, first_row):
+        if not isinstance(label, str):
+            raise InputError(
+                f"row {row} of y must be text like the rest, not {shown(label)}", row=row
+            )
+
+
+def require_usable_weights(largest: float) -> None:
     if largest == 0:
         raise InputError("every weight is 0, which leaves no rows")
     if not 1 / WEIGHT_RANGE < largest < WEIGHT_RANGE:
         raise InputError(
             f"the largest weight must be between {1 / WEIGHT_RANGE:g} and {WEIGHT_RANGE:g}"
         )
-    return blocks
 
 
-def _plain_labels(labels: Sequence[Any], first_row: int, example: Any) -> Sequence[Any]:
-    """All text or all numbers, like the example, in types that suit JSON."""
-    if isinstance(example, str):
-        for row, label in enumerate(labels, first_row):
-            if not isinstance(label, str):
-                raise InputError(
-                    f"row {row} of y must be text like the rest, not {repr(label)}", row=row
-                )
-        return labels
-    numbers = read_numbers(labels, "y", first_row=first_row)
-    if set(map(type, labels)) <= {bool, int, float}:
-        return labels
-    return [int(x) if x == int(x) else x for x in numbers]
-
-
-def _two_classes(found: list[Any], positive: Any, labels: Sequence[Any]) -> list[Any]:
-    found = [str(label) if isinstance(label, str) else label for label in found]  # Not NumPy's.
-    if len(found) > 2:
-        shares = not isinstance(found[0], str) and any(0 < label < 1 for label in found)
-        odd = [label for label in found if not (shares and 0 <= label <= 1)]
-        row = sorted(map(list(labels).index, odd[:1000]))[0 if shares else 2]
-        raise InputError(
-            f"y has {len(found)} labels, but must have two, or be proportions in [0, 1]: "
-            f"row {row} brings in {labels[row]!r}",
-            row=row,
-        )
-    if len(found) == 2:
-        return found
-    if found[0] == -1:
-        return [-1, 1]
-    return [f"not {found[0]}", found[0]] if positive in (None, found[0]) else [found[0], positive]
+def read_outcomes(
+    y: Any, weights: Any, rows: int, positive: Any = None, classes: "Classes | None" = None
+) -> tuple[Classes, list[Outcomes]]:
+    """The classes, unless they are given; and each block's outcomes."""
+    block_weights = list(map(as_vector, read_per_row(weights, "weights", rows, 1.0, low=0.0)))
+    block_labels = list(in_blocks(as_column(y, "y", rows)))
+    if classes is None:
+        pairs = zip([labels for _, labels in block_labels], block_weights)
+        classes = find_classes(pairs, positive, declared_levels(y))
+    else:
+        require_usable_weights(max(map(max, block_weights)))
+    return classes, [
+        classes.outcomes(labels, some_weights, first)
+        for (first, labels), some_weights in zip(block_labels, block_weights)
+    ]

@@ -1,4 +1,4 @@
-"""The caller's containers, copied into plain ones and checked. Rows count from 0."""
+"""Numbers, and nameless sequences of them, copied and checked. Rows count from 0."""
 
 import math
 from array import array
@@ -10,19 +10,31 @@ from ..runtime.hints import Any, Iterable, Iterator, Sequence, Vector
 from ..runtime.portable import BLOCK_ROWS, NOT_A_NUMBER, as_vector, packed
 
 SEQUENCES = (list, tuple, array)
+DATE_REMEDY = "Turn it into a number in a unit that you choose, such as days since the first date."
 
 
-def _unwrapped(values: Any) -> Any:
-    """NumPy's and pandas' containers as lists. Iterating over a data frame would give its names."""
-    if hasattr(values, "to_numpy"):
-        values = values.to_numpy()
-    return values.tolist() if hasattr(values, "tolist") else values
+def is_date(value: Any) -> bool:
+    """Or a time, a duration, or an array of them. As a number it would be ticks of some unit."""
+    kind = getattr(getattr(value, "dtype", None), "kind", None)
+    return kind in ("m", "M") or hasattr(value, "strftime") or hasattr(value, "total_seconds")
+
+
+def _unwrapped(values: Any, what: str) -> Any:
+    """The containers of NumPy, SciPy, pandas, polars and pyarrow, as lists."""
+    if is_date(values):
+        raise InputError(f"{what} holds dates or times", DATE_REMEDY)
+    if hasattr(values, "toarray"):
+        values = values.toarray()
+    for method in ("to_pylist", "tolist", "to_list"):
+        if hasattr(values, method):
+            return getattr(values, method)()
+    return values.to_numpy().tolist() if hasattr(values, "to_numpy") else values
 
 
 def iterate(values: Any, what: str) -> Iterable[Any]:
     """The items of any ordered container."""
-    values = _unwrapped(values)
-    if not isinstance(values, (str, bytes, dict, set)):
+    values = _unwrapped(values, what)
+    if not (isinstance(values, (str, bytes, set, frozenset)) or hasattr(values, "keys")):
         try:
             items: Iterable[Any] = iter(values)
             return items
@@ -38,30 +50,69 @@ def as_sequence(values: Any, what: str, size: "int | None" = None) -> Sequence[A
     return items
 
 
+def as_column(values: Any, what: str, size: "int | None" = None) -> Sequence[Any]:
+    """A value for each row. A table of one column will do."""
+    items = as_sequence(values, what, size)
+    if all(isinstance(item, SEQUENCES) and len(item) == 1 for item in items):
+        return [item[0] for item in items]
+    return items
+
+
 def read_number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
     """A float in [low, high], which rules out NaN."""
     try:
         number = packed([value])[0]
     except NOT_A_NUMBER:
         number = math.nan
+    if type(value) not in (float, int) and is_date(value):
+        raise InputError(f"{what} is a date or time", DATE_REMEDY)
     if math.isnan(number):
-        raise InputError(f"{what} must be a number, not {repr(value)[:40]}")
+        raise InputError(f"{what} must be a number, not {shown(value)}")
     if not low <= number <= high:
-        raise InputError(f"{what} must be between {low:g} and {high:g}, not {number}")
+        raise InputError(f"{what} must be between {low:g} and {high:g}, not {number:.17g}")
     return number
 
 
+def shown(value: Any) -> str:
+    """A value for a message. One that runs to pages keeps both its ends."""
+    if isinstance(value, int) and not -LARGE < value < LARGE:
+        return "a vast integer"
+    text = repr(value)
+    return text if len(text) <= 600 else f"{text[:280]}…{text[-280:]} ({len(text)} characters)"
+
+
 def read_flag(value: Any, what: str) -> bool:
-    if value not in (True, False):
-        raise InputError(f"{what} must be True or False, not {repr(value)}")
+    if not (is_boolean(value) or (isinstance(value, int) and value in (0, 1))):
+        raise InputError(f"{what} must be True or False, not {shown(value)}")
     return bool(value)
 
 
-def read_count(value: Any, what: str, low: int, high: int = 1 << 30) -> int:
+def is_boolean(value: Any) -> bool:
+    return type(value).__name__ in ("bool", "bool_")  # NumPy has its own.
+
+
+def read_text(value: Any, what: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{what} must be text, not {shown(value)}")
+    return str(value)
+
+
+def read_count(value: Any, what: str, low: int, high: int = 1_000_000_000) -> int:
     number = read_number(value, what, low, high)
     if number != int(number):
         raise InputError(f"{what} must be a whole number, not {number}")
     return int(number)
+
+
+def plain_numbers(values: Sequence[Any], low: float = -LARGE) -> "Vector | None":
+    """The values as floats, if one look at them all shows nothing wrong."""
+    try:
+        numbers = packed(values)
+        if norm(values) <= LARGE and (low < 0 or min(numbers) >= low):
+            return None if values and is_date(values[0]) else numbers
+    except NOT_A_NUMBER:
+        pass
+    return None
 
 
 def read_numbers(
@@ -72,17 +123,17 @@ def read_numbers(
     first_row: int = 0,
 ) -> Vector:
     """Floats from `low` up to LARGE, or to -low. Only a failure is looked into cell by cell."""
-    try:
-        numbers = packed(values)
-        if norm(values) <= LARGE and (low < 0 or min(numbers) >= low):
-            return numbers
-    except NOT_A_NUMBER:
-        pass
+    numbers = plain_numbers(values, low)
+    if numbers is not None:
+        return numbers
     for row, value in enumerate(values, first_row):
         try:
             read_number(value, f"row {row} of {what}", low, max(LARGE, -low))
         except InputError as error:
-            raise InputError(error.cause, row=row, column=column) from None
+            remedy = error.remedy
+            if isinstance(value, str) and column is not None:
+                remedy = "Convert it with float(), or give the rows as dicts by column name."
+            raise InputError(error.cause, remedy, row=row, column=column) from None
     return packed(values)
 
 
@@ -100,40 +151,28 @@ def read_per_row(
     values: Any, what: str, rows: int, default: float, low: float = -LARGE
 ) -> list[Vector]:
     """A number for each row, by block. They are given as a sequence, as one for all, or as None."""
-    if values is None or isinstance(values, (int, float)) or getattr(values, "shape", None) == ():
+    is_one = hasattr(values, "__float__") and getattr(values, "shape", ()) == ()
+    if values is None or is_one or isinstance(values, (bool, int, float)):
         value = read_number(default if values is None else values, what, low, LARGE)
         full = as_vector([value] * min(rows, BLOCK_ROWS))
         return [full[: len(places)] for _, places in in_blocks(range(rows))]
-    items = as_sequence(values, what, rows)
+    items = as_column(values, what, rows)
     return [read_numbers(some, what, low, None, first) for first, some in in_blocks(items)]
 
 
-def read_rows(X: Any, width: "int | None" = None, encode: Any = None) -> Sequence[Sequence[Any]]:
-    """Rows of one width, whose cells `read_columns` has still to check. `encode` reads dicts."""
-    rows = _unwrapped(X)
-    if not (isinstance(rows, SEQUENCES) and set(map(type, rows)) <= set(SEQUENCES)):
-        given, rows = iterate(rows, "X"), []
-        for row in given:  # Copy each as it comes, since a generator may reuse its buffer.
-            try:
-                rows.append(
-                    encode(row) if encode and isinstance(row, dict) else list(iterate(row, "it"))
-                )
-            except InputError as error:
-                raise InputError(f"row {len(rows)} of X: {error}", row=len(rows)) from None
-    widths = set(map(len, rows))
-    width = len(rows[0]) if width is None and rows else width
-    for i, row in enumerate(rows if widths - {width} else ()):
-        if len(row) != width:
-            raise InputError(
-                f"row {i} of X has {len(row)} columns, where {width} are needed", row=i
-            )
-    checked: Sequence[Sequence[Any]] = rows
-    return checked
+def require_width(rows: Sequence[Sequence[Any]], width: int, first_row: int = 0) -> None:
+    if set(map(len, rows)) - {width}:
+        for i, row in enumerate(rows, first_row):
+            if len(row) != width:
+                cause = f"row {i} of X has {len(row)} columns, but there must be {width}"
+                raise InputError(cause, row=i)
 
 
 def read_columns(
     rows: Sequence[Sequence[Any]], names: Sequence[str], first_row: int = 0
 ) -> list[Vector]:
+    """Nameless rows, as columns of floats."""
+    require_width(rows, len(names), first_row)
     return [
         read_numbers(cells, f"column {j} ({names[j]})", -LARGE, j, first_row)
         for j, cells in enumerate(zip(*rows))

@@ -1,14 +1,14 @@
 """The covariance of the parameters: H⁻¹ at the optimum, or the sandwich."""
 
 from ..coordinates.whitening import WELL_CONDITIONED, whitened
+from ..errors import too_flat
+from ..maths.blocks import joined
 from ..maths.cholesky import cholesky, inverse_root
 from ..maths.firth import leverages
 from ..maths.logistic import Outcomes, sigmoid
 from ..maths.objective import Point
-from ..maths.problem import joined
 from ..maths.vector import norm, scaled, sum_of_matrices, times, transposed
 from ..runtime.hints import Matrix, Vector
-from ..solvers.running import too_flat
 
 
 class Information:
@@ -19,7 +19,7 @@ class Information:
         point = whitened(plain, 4 * WELL_CONDITIONED)  # Loose enough to keep the solver's choice.
         L = None if point is None else cholesky(point.hessian())
         if point is None or L is None:
-            raise too_flat(optimum)
+            raise too_flat(optimum.params())
         self.point, self.root = point, inverse_root(L)
 
     def covariance_root(self) -> Matrix:

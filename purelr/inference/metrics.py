@@ -3,11 +3,12 @@
 import math
 
 from ..data.labels import read_outcomes
-from ..data.values import read_count, read_number, read_vector
+from ..data.tables import require_same_index
+from ..data.values import as_column, read_count, read_number, read_numbers
 from ..errors import InputError, PurelrError
+from ..maths.blocks import joined
 from ..maths.logistic import Outcomes, logit, logloss, sigmoid
-from ..maths.problem import joined
-from ..runtime.hints import Iterable, Label, Labels, Numbers, PerRow, Vector
+from ..runtime.hints import Iterable, Label, Labels, Numbers, PerRow, Sequence, Vector
 from ..runtime.portable import accurate_sum
 from .covariance import squared_errors
 
@@ -18,20 +19,52 @@ def cutoff(threshold: float) -> float:
 
 
 class Metrics:
-    """Figures for labels `y` and linear predictors `z`. A row of weight w counts w times."""
+    """Figures for labels `y` and log-odds `z`, or `probabilities`.
+
+    Scores that all lie from 0 to 1 could be either, and must be given by keyword. A row of weight
+    w counts w times.
+
+    >>> Metrics([0, 1, 1], probabilities=[0.25, 0.5, 0.75]).auc()
+    1.0
+    """
 
     def __init__(
-        self, y: Labels, z: Numbers, weights: PerRow = None, positive: "Label | None" = None
+        self,
+        y: Labels,
+        scores: "Numbers | None" = None,
+        weights: PerRow = None,
+        positive: "Label | None" = None,
+        *,
+        z: "Numbers | None" = None,
+        probabilities: "Numbers | None" = None,
     ):
-        self._z = read_vector(z, "z")
-        if not self._z:
-            raise InputError("z has no rows")
-        classes, blocks = read_outcomes(y, weights, positive, len(self._z))
-        counts, upper = joined(o.weights for o in blocks), joined(o.y for o in blocks)
-        lower = joined(o.not_y for o in blocks)
-        if positive is None and isinstance(classes[0], str) and not any(lower):
-            raise InputError(f"every label is {repr(classes[1])}: say which class is positive=")
-        self._outcomes = Outcomes(counts, upper, lower)
+        given = [value for value in (scores, z, probabilities) if value is not None]
+        if len(given) != 1:
+            raise InputError("give one of z and probabilities")
+        require_same_index([("y", y), ("the scores", given[0]), ("weights", weights)])
+        what = "z" if probabilities is None else "probabilities"
+        values = read_numbers(as_column(given[0], what), what)
+        if not values:
+            raise InputError(f"{what} has no rows")
+        if probabilities is not None:
+            values = [
+                logit(read_number(p, f"row {i} of {what}", 0, 1)) for i, p in enumerate(values)
+            ]
+        elif scores is not None and min(values) >= 0 and 0 < max(values) <= 1:
+            raise InputError(
+                "every score lies from 0 to 1, so they may be probabilities and not log-odds",
+                "Say which, with probabilities= or z=.",
+            )
+        classes, blocks = read_outcomes(y, weights, len(values), positive)
+        self._set_rows(values, blocks)
+        if positive is None and isinstance(classes.labels[0], str) and not self.negatives:
+            raise InputError(
+                f"every label is {repr(classes.labels[1])}: say which class is positive="
+            )
+
+    def _set_rows(self, z: Vector, blocks: Sequence[Outcomes]) -> None:
+        weights, y = joined(o.weights for o in blocks), joined(o.y for o in blocks)
+        self._z, self._outcomes = z, Outcomes(weights, y, joined(o.not_y for o in blocks))
         self.positives, self.negatives = sum(self._outcomes.successes), sum(self._outcomes.failures)
 
     def _rows(self) -> Iterable[tuple[float, float, float]]:
@@ -97,3 +130,10 @@ class Metrics:
             expected, observed, weight = totals.get(index, (0.0, 0.0, 0.0))
             totals[index] = (expected + p * (s + f), observed + s, weight + s + f)
         return [(e / w, o / w, w) for _, (e, o, w) in sorted(totals.items()) if w]
+
+
+def metrics_of(z: Vector, blocks: Sequence[Outcomes]) -> Metrics:
+    """For labels that have been read already."""
+    metrics = object.__new__(Metrics)
+    metrics._set_rows(z, blocks)
+    return metrics

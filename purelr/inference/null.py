@@ -9,12 +9,14 @@ from ..maths.problem import Problem
 from ..runtime.portable import log1p
 from ..solvers.newton import damped_newton
 from ..solvers.running import NEWTON_STEPS, Run
-from ..solvers.start import base_rate
+from ..solvers.start import null_params
 
 
 def null_fit(standard: Standardised) -> Point:
     """The fit with no slopes, but the same weights, offset and intercept setting."""
-    start = standard.point(base_rate(standard), range(standard.problem.slopes.start))
+    start = standard.point(
+        null_params(standard.problem), range(standard.problem.slope_places.start)
+    )
     return Run(NEWTON_STEPS).finish(damped_newton(start))[0]
 
 

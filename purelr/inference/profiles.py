@@ -3,10 +3,12 @@
 import math
 
 from ..errors import ConvergenceError
+from ..maths.blocks import Block, derived, together
+from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..maths.vector import dot, minus, norm, plus_scaled, scaled, times, transposed
+from ..maths.vector import dot, minus, norm, plus, plus_scaled, scaled, times, transposed
 from ..runtime.floats import EPSILON, LARGE
-from ..runtime.hints import Matrix
+from ..runtime.hints import Iterable, Matrix
 from .refit import loss_rounding, refit
 
 MOST_REFITS = 80
@@ -26,20 +28,18 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     stderr = math.copysign(norm(loading), width)
     farthest = LARGE / max(abs(stderr), 1.0)
 
-    # How the parameters and z change for a unit of t: at first, by the quadratic model.
+    # The first start is where the quadratic model would refit.
     step = times(root, scaled(loading, 1 / stderr))
-    path, z_paths = times(best.coordinates.B, step), [b.X.times(step) for b in best.blocks]
-    best_zs = [best.z(block) for block in best.blocks]
+    aim, aim_t = Point(best.coordinates, plus(best.theta, step)), 1.0
+    path = times(best.coordinates.B, step)
     inside, outside = 0.0, math.inf
-    t = min(goal, FIRST_MOVE / max([max(map(abs, moves)) for moves in z_paths]))
+    t = min(goal, FIRST_MOVE / max(max(map(abs, block.X.times(step))) for block in best.blocks))
     for _ in range(MOST_REFITS):
         t = min(t, farthest)
         origin = plus_scaled(centre, t, path)
         origin[j] = centre[j] + t * stderr
         try:
-            point = refit(
-                best, [j], origin, [plus_scaled(z, t, m) for z, m in zip(best_zs, z_paths)]
-            )
+            point = refit(best, [j], origin, _extrapolated(best, aim, t / aim_t))
         except ConvergenceError:  # Too far out for floats.
             t, outside = (inside + t) / 2, t
             continue
@@ -51,9 +51,8 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
         inside, outside = (t, outside) if height < goal else (inside, t)
 
         # Aim the next start through this refit.
-        path = scaled(minus(point.params(), centre), 1 / t)
-        z_paths = [scaled(minus(point.z(b), z), 1 / t) for b, z in zip(point.blocks, best_zs)]
-        derivative = sum([dot(point.residuals(b), m) for b, m in zip(point.blocks, z_paths)])
+        aim, aim_t, path = point, t, scaled(minus(point.params(), centre), 1 / t)
+        derivative = _derivative_away_from(best, point) / t
         guess = t + (goal - height) * height / derivative if derivative > 0 else math.inf
         if not inside < guess < min(outside, MOST_GROWTH * t):
             guess = min((inside + outside) / 2, MOST_GROWTH * t)
@@ -61,4 +60,23 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     name = best.problem.names[j]
     raise ConvergenceError(
         f"floats cannot locate a profile limit of {name}", columns=[name], params=centre
+    )
+
+
+def _extrapolated(best: Point, aim: Point, share: float) -> Iterable[Block]:
+    """The blocks of `best`, whose offsets are the z at this share of the way to `aim`."""
+
+    def moved(block: Block, aim_block: Block) -> Block:
+        z = plus_scaled(best.z(block), share, minus(aim.z(aim_block), best.z(block)))
+        return Block(block.X, z, block.outcomes)
+
+    return derived(moved, best.blocks, aim.blocks)
+
+
+def _derivative_away_from(best: Point, point: Point) -> float:
+    """Of the objective at `point`, along the whole step from `best`."""
+    smooth = point.on_adjusted_data() if isinstance(point, FirthPoint) else point
+    return sum(
+        dot(smooth.residuals(block), minus(smooth.z(block), best.z(best_block)))
+        for block, best_block in together(smooth.blocks, best.blocks)
     )

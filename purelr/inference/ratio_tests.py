@@ -1,13 +1,13 @@
 """Likelihood-ratio tests, which hold where Wald's do not."""
 
-from ..coordinates.standard import Standardised
-from ..coordinates.whitening import require_full_rank
-from ..data.training import Training
+from ..data.training import read_training
 from ..errors import CollinearityError, InputError
+from ..maths.blocks import Block, derived, joined
 from ..maths.objective import Point
-from ..maths.problem import Problem, joined
+from ..maths.problem import Problem
 from ..maths.vector import minus
 from ..runtime.hints import Sequence, Vector
+from ..verdicts.rank import require_independent
 from .distributions import chi_squared_p
 from .refit import loss_rounding, refit
 
@@ -26,28 +26,36 @@ class RatioTest:
 def term_test(best: Point, term: str, fixed: Sequence[int]) -> RatioTest:
     """Test that the `fixed` parameters are all 0."""
     loss_rounding(best)
-    problem, origin = best.problem, [0.0] * best.problem.size
+    problem, origin = best.problem, [0.0] * best.problem.param_count
     if problem.intercept and 0 not in fixed:
         origin[0] = -problem.total_offset / problem.row_count
-    zs = [[value + origin[0] for value in block.offset] for block in problem.blocks]
-    rise = refit(best, fixed, origin, zs).loss() - best.loss()
+
+    def shifted(block: Block, raw: Block) -> Block:
+        return Block(block.X, [value + origin[0] for value in raw.offset], block.outcomes)
+
+    rise = (
+        refit(best, fixed, origin, derived(shifted, best.blocks, problem.blocks)).loss()
+        - best.loss()
+    )
     return RatioTest(term, len(fixed), max(0.0, 2 * rise))
 
 
 def nested_test(small: Point, large: Point) -> RatioTest:
-    inner, outer = small.problem, large.problem
-    if _counts(inner) != _counts(outer) or inner.size >= outer.size:
+    inner, outer = small.problem.as_given, large.problem.as_given
+    if _counts(inner) != _counts(outer) or inner.param_count >= outer.param_count:
         raise InputError(
             "the second model must have more parameters, on the same labels and weights"
         )
-    known = [outer.column(j) for j in range(outer.size)]
-    needed = [inner.column(j) for j in range(inner.size)] + [minus(inner.offset(), outer.offset())]
+    known = [outer.column(j) for j in range(outer.param_count)]
+    needed = [inner.column(j) for j in range(inner.param_count)] + [
+        minus(inner.offset(), outer.offset())
+    ]
     for name, column in zip(inner.names + ["the offset"], needed):
         if any(column) and column not in known and not _spans(known, column):
             raise InputError(f"the models are not nested: the second cannot express {name}")
     loss_rounding(large)
     rise = large.loglik() - small.loglik()
-    return RatioTest("nested", outer.size - inner.size, max(0.0, 2 * rise))
+    return RatioTest("nested", outer.param_count - inner.param_count, max(0.0, 2 * rise))
 
 
 def _counts(problem: Problem) -> tuple[list[float], list[float]]:
@@ -57,9 +65,8 @@ def _counts(problem: Problem) -> tuple[list[float], list[float]]:
 
 def _spans(columns: Sequence[Vector], column: Vector) -> bool:
     rows = zip(*(list(columns) + [column]))
-    widened = Training(rows, [0] * len(column), intercept=False).problem
     try:
-        require_full_rank(Standardised(widened).point([0.0] * widened.size))
+        require_independent(read_training(rows, [0] * len(column), intercept=False).problem)
     except CollinearityError:
         return True
     return False

@@ -4,14 +4,14 @@ Under Firth the objective is the penalised one, and the penalty keeps every colu
 """
 
 from ..errors import PurelrError
+from ..maths.blocks import Block, derived
+from ..maths.categories import matrix_of
 from ..maths.coordinates import Coordinates
-from ..maths.dense import Dense
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..maths.problem import Block
 from ..maths.vector import plus_scaled
 from ..runtime.floats import EPSILON
-from ..runtime.hints import Sequence, Vector
+from ..runtime.hints import Iterable, Sequence, Vector
 from ..runtime.portable import as_vector
 from ..solvers.firth import firth_descent, lowest_found
 from ..solvers.newton import damped_newton
@@ -22,12 +22,15 @@ REFIT_STEPS = 300
 LAST_REFIT_STEP = EPSILON**0.25
 
 
-def refit(best: Point, fixed: Sequence[int], origin: Vector, zs: Sequence[Vector]) -> Point:
-    """Start from the parameters `origin`, where the blocks have these z, and hold `fixed` there."""
-    coordinates = _holding(best.coordinates, fixed, origin, zs)
+def refit(best: Point, fixed: Sequence[int], origin: Vector, blocks: Iterable[Block]) -> Point:
+    """Start from the parameters `origin`, and hold `fixed` there.
+
+    `blocks` are those of `best`, but each with the z of `origin` as its offset.
+    """
+    coordinates = _holding(best.coordinates, fixed, origin, blocks)
     start = best.at(coordinates, [0.0] * len(coordinates.axes))
     if isinstance(start, FirthPoint):
-        return Run(REFIT_STEPS).finish(firth_descent(lowest_found(start)))[0]
+        return Run(REFIT_STEPS).finish(firth_descent(lowest_found([start])))[0]
     return Run(REFIT_STEPS).finish(damped_newton(start, LAST_REFIT_STEP))[0]
 
 
@@ -40,24 +43,26 @@ def loss_rounding(best: Point) -> float:
 
 
 def _holding(
-    whole: Coordinates, fixed: Sequence[int], origin: Vector, zs: Sequence[Vector]
+    whole: Coordinates, fixed: Sequence[int], origin: Vector, blocks: Iterable[Block]
 ) -> Coordinates:
     """By elimination: the axis that moves a fixed parameter most cancels it from the others."""
-    axes = list(whole.axes)
-    columns = [list(block.X.columns) for block in whole.blocks]
+    axes, eliminations = list(whole.axes), []
     for j in fixed:
         sizes = [abs(axis[j]) for axis in axes]
         largest = sizes.index(max(sizes))
-        pivot, pivot_columns = axes.pop(largest), [some.pop(largest) for some in columns]
-        for k, axis in enumerate(axes):
-            if axis[j]:
-                factor = -axis[j] / pivot[j]
-                axes[k] = plus_scaled(axis, factor, pivot)
-                axes[k][j] = 0.0
-                for some, pivot_column in zip(columns, pivot_columns):
-                    some[k] = as_vector(plus_scaled(some[k], factor, pivot_column))
-    blocks = [
-        Block(Dense(some, block.X.height), z, block.outcomes)
-        for block, some, z in zip(whole.blocks, columns, zs)
-    ]
-    return Coordinates(whole.problem, origin, axes, blocks)
+        pivot = axes.pop(largest)
+        factors = [(k, -axis[j] / pivot[j]) for k, axis in enumerate(axes) if axis[j]]
+        for k, factor in factors:
+            axes[k] = plus_scaled(axes[k], factor, pivot)
+            axes[k][j] = 0.0
+        eliminations.append((largest, factors))
+
+    def eliminated(block: Block) -> Block:
+        columns = list(block.X.columns)
+        for largest, factors in eliminations:
+            pivot_column = columns.pop(largest)
+            for k, factor in factors:
+                columns[k] = as_vector(plus_scaled(columns[k], factor, pivot_column))
+        return Block(matrix_of(columns, block.X.height), block.offset, block.outcomes)
+
+    return Coordinates(whole.problem, origin, axes, derived(eliminated, blocks))

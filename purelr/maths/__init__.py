@@ -3,9 +3,9 @@
 | Formula                                  | Where                   |
 | a·b, ‖v‖                                 | vector.py               |
 | σ(z), logloss, and a row's derivatives   | logistic.py             |
-| Xθ, Xᵀr, XᵀSX for a block of rows        | dense.py                |
+| Xθ, Xᵀr, XᵀSX for a block of rows        | dense.py, categories.py |
 | z, the loss, its gradient, its Hessian   | objective.py            |
 | x with A·x = b                           | cholesky.py             |
 
-Nothing here checks its arguments: the data layer and `functions.py` have done that.
+Arguments are taken on trust: the data layer and `functions.py` have checked them.
 """

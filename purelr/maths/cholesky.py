@@ -18,13 +18,23 @@ from .vector import norm, plus_scaled
 PIVOT_ROUNDING = 64 * EPSILON
 
 
-def cholesky(A: Sequence[Vector]) -> "Matrix | None":
-    """L with L·Lᵀ = A, or None if A is not positive definite to within rounding."""
+def solve(A: Sequence[Vector], b: Vector, least_pivot: float = 0.0) -> "list[float] | None":
+    """x with A·x = b, or None where `cholesky` gives none."""
+    L = cholesky(A, least_pivot)
+    return None if L is None else solve_factored(L, b)
+
+
+def cholesky(A: Sequence[Vector], least_pivot: float = 0.0) -> "Matrix | None":
+    """L with L·Lᵀ = A, or None if A is not positive definite to within rounding.
+
+    Or None if a pivot, which is the square of L_jj, is below the share `least_pivot` of A_jj.
+    """
+    least_pivot = max(least_pivot, len(A) * EPSILON)
     L: Matrix = []
     for j, row in enumerate(A):
         entries = forward_substitute(L, row)
         pivot = row[j] - sumprod(entries, entries)
-        if not pivot > max(len(A) * EPSILON * row[j], 1 / LARGE):  # It may be all rounding.
+        if not pivot > max(least_pivot * row[j], 1 / LARGE):
             return None
         L.append(entries + [math.sqrt(pivot)])
     return L
@@ -47,7 +57,7 @@ def back_substitute(L: Matrix, y: Vector) -> list[float]:
     return x
 
 
-def solve(L: Matrix, b: Vector) -> list[float]:
+def solve_factored(L: Matrix, b: Vector) -> list[float]:
     """x with A·x = b, given A's factor L."""
     return back_substitute(L, forward_substitute(L, b))
 

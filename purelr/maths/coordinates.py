@@ -12,7 +12,8 @@ import math
 
 from ..errors import InputError
 from ..runtime.hints import Iterable, Matrix, Vector
-from .problem import Block, Problem
+from .blocks import Block
+from .problem import Problem
 from .vector import plus, times
 
 
@@ -33,8 +34,13 @@ class Coordinates:
     ):
         self.problem, self.origin, self.axes = problem, origin, axes
         self.blocks, self.signs = blocks, signs
-        self.B = [[axis[j] for axis in axes] for j in range(problem.size)]
-        self.largest_offset = max([block.largest_offset for block in blocks])
+        self.B = [[axis[j] for axis in axes] for j in range(problem.param_count)]
+        self._largest_offset: "float | None" = None
+
+    def largest_offset(self) -> float:
+        if self._largest_offset is None:
+            self._largest_offset = max(block.largest_offset for block in self.blocks)
+        return self._largest_offset
 
     def params(self, theta: Vector) -> list[float]:
         params = plus(self.origin, times(self.B, theta))

@@ -6,15 +6,15 @@ h/2 more failures, where h is the row's leverage (Firth 1993; Heinze and Schempe
 
 import math
 
-from ..errors import ConvergenceError
+from ..errors import too_flat
 from ..runtime.hints import Matrix, Vector
 from ..runtime.portable import as_vector, hypot
+from .blocks import Block, derived, together
 from .cholesky import cholesky, inverse_root
 from .coordinates import Coordinates
 from .logistic import Outcomes
 from .objective import Point
-from .problem import Block
-from .vector import sum_of_matrices, transposed
+from .vector import diagonal, plus_scaled, sum_of_matrices, transposed
 
 
 def z_stderr(block: Block, root: Matrix) -> list[float]:
@@ -31,56 +31,63 @@ def leverages(block: Block, curvatures: Vector, root: Matrix) -> list[float]:
 class FirthPoint(Point):
     """Firth's objective at θ. `hessian` is the adjusted data's, which stands in for the true one.
 
-    The determinant is taken in `whole`, coordinates with triangular axes that move every
-    parameter. They are the point's own, unless those hold some parameters fixed.
+    The determinant is taken in `whole`, coordinates that move every parameter. They are the
+    point's own, unless those hold some parameters fixed.
     """
 
     def __init__(self, coordinates: Coordinates, theta: Vector, whole: "Coordinates | None" = None):
         super().__init__(coordinates, theta)
-        self.whole = whole if len(theta) < self.problem.size and whole else coordinates
-        self._pairs = list(zip(self.blocks, self.whole.blocks))
-        self._plain_curvatures = {b: b.outcomes.curvatures(self.z(b)) for b in self.blocks}
+        self.whole = whole if whole and len(theta) < self.problem.param_count else coordinates
         self.information = sum_of_matrices(
-            whole_block.X.gram(self._plain_curvatures[block]) for block, whole_block in self._pairs
+            whole_block.X.gram(self.curvatures(block))
+            for block, whole_block in together(self.blocks, self.whole.blocks)
         )
         self.factor = cholesky(self.information)  # None where the determinant underflows.
-        self._adjusted: dict[Block, Outcomes] = {}
+        self._adjusted: "Point | None" = None
 
     def at(self, coordinates: Coordinates, theta: Vector) -> "FirthPoint":
         return FirthPoint(coordinates, theta, self.whole)
 
     def loss(self) -> float:
+        """det(XᵀSX) = (det L / det B)², and det L is the product of its diagonal."""
         if self.factor is None:
             return math.inf
-        # det(XᵀSX) = (det L / det B)², and a triangular determinant is its diagonal's product.
-        diagonals = [(row[j], self.whole.B[j][j]) for j, row in enumerate(self.factor)]
-        return -self.loglik() - sum([math.log(of_L) - math.log(of_B) for of_L, of_B in diagonals])
+        log_det_L = sum(map(math.log, diagonal(self.factor)))
+        return -self.loglik() - log_det_L + _log_abs_determinant(self.whole.B)
 
-    def residuals(self, block: Block) -> Vector:
-        return self._adjusted_outcomes(block).residuals(self.z(block))
+    def gradient(self) -> list[float]:
+        return self.on_adjusted_data().gradient()
 
-    def curvatures(self, block: Block) -> Vector:
-        return self._adjusted_outcomes(block).curvatures(self.z(block))
+    def hessian(self) -> Matrix:
+        return self.on_adjusted_data().hessian()
 
     def on_adjusted_data(self) -> Point:
         """The plain objective of the adjusted data, with the leverages held as they are here."""
-        here = self.coordinates
-        blocks = [Block(b.X, b.offset, self._adjusted_outcomes(b)) for b in self.blocks]
-        return Point(Coordinates(self.problem, here.origin, here.axes, blocks), self.theta)
-
-    def _adjusted_outcomes(self, block: Block) -> Outcomes:
         if self.factor is None:
-            raise ConvergenceError(
-                "Firth's penalty is too flat for floats here, because the rows are saturated",
-                "Look for extreme offsets or weights.",
-                params=self.params(),
+            raise too_flat(self.params())
+        if self._adjusted is None:
+            root, here = inverse_root(self.factor), self.coordinates
+
+            def adjusted(block: Block, whole_block: Block) -> Block:
+                hats = leverages(whole_block, self.curvatures(block), root)
+                return Block(block.X, block.offset, _with_halves(block.outcomes, hats))
+
+            blocks = derived(adjusted, self.blocks, self.whole.blocks)
+            self._adjusted = Point(
+                Coordinates(self.problem, here.origin, here.axes, blocks), self.theta
             )
-        if not self._adjusted:
-            root = inverse_root(self.factor)
-            for own, whole_block in self._pairs:
-                hats = leverages(whole_block, self._plain_curvatures[own], root)
-                self._adjusted[own] = _with_halves(own.outcomes, hats)
-        return self._adjusted[block]
+        return self._adjusted
+
+
+def _log_abs_determinant(matrix: Matrix) -> float:
+    """By elimination, of which a nearly triangular matrix needs little."""
+    rows, total = list(matrix), 0.0
+    for k in range(len(matrix)):
+        sizes = [abs(row[k]) for row in rows]
+        pivot = rows.pop(sizes.index(max(sizes)))
+        rows = [plus_scaled(row, -row[k] / pivot[k], pivot) if row[k] else row for row in rows]
+        total += math.log(abs(pivot[k]))
+    return total
 
 
 def _with_halves(outcomes: Outcomes, hats: Vector) -> Outcomes:

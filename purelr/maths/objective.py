@@ -13,8 +13,8 @@ import math
 
 from ..runtime.hints import Matrix, Vector
 from ..runtime.portable import SMALL_HEAP, accurate_sum
+from .blocks import Block
 from .coordinates import Coordinates
-from .problem import Block
 from .vector import (
     dot,
     norm,
@@ -57,14 +57,12 @@ class Point:
 
     def z(self, block: Block) -> Vector:
         """The linear predictor of each row: offset + Xθ."""
-        if block in self._z:
-            return self._z[block]
-        z = block.X.times(self.theta)
-        if block.largest_offset:
-            z = plus(block.offset, z)
-        if not SMALL_HEAP:
-            self._z[block] = z
-        return z
+        if block not in self._z:
+            if SMALL_HEAP or not isinstance(self.blocks, list):  # Keep only the latest.
+                self._z.clear()
+            z = block.X.times(self.theta)
+            self._z[block] = plus(block.offset, z) if block.largest_offset else z
+        return self._z[block]
 
     def residuals(self, block: Block) -> Vector:
         return block.outcomes.residuals(self.z(block))
@@ -110,7 +108,7 @@ class Point:
 
     def ridge_hessian(self) -> Matrix:
         """l2·BᵀB, over the rows of B that belong to slopes."""
-        root, first = math.sqrt(self.problem.l2), self.problem.slopes.start
+        root, first = math.sqrt(self.problem.l2), self.problem.slope_places.start
         return times_own_transpose([scaled(axis[first:], root) for axis in self.coordinates.axes])
 
     def lasso_gradient(self) -> list[float]:

@@ -2,36 +2,42 @@
 
 import math
 
-from ..data.features import INTERCEPT, Feature, column_names
-from ..data.values import iterate, read_columns, read_numbers, read_per_row, read_rows
-from ..errors import InputError, PurelrError, listed
-from ..inference.metrics import Metrics, cutoff
+from ..data.design import INTERCEPT, Design
+from ..data.features import Feature
+from ..data.labels import Classes, read_outcomes
+from ..data.tables import ColumnTable, Table, read_container, require_same_index
+from ..data.values import in_blocks, read_columns, read_flag, read_per_row
+from ..errors import InputError, PurelrError
+from ..inference.metrics import Metrics, cutoff, metrics_of
+from ..maths.blocks import joined
+from ..maths.categories import matrix_of
+from ..maths.dense import Dense
 from ..maths.logistic import sigmoid
-from ..maths.problem import joined
 from ..maths.vector import norm
-from ..runtime.hints import Any, Label, Labels, PerRow, Records, Sequence, Vector
-from ..runtime.portable import NOT_A_NUMBER, packed, sumprod
+from ..runtime.hints import Any, Data, Iterator, Label, Labels, PerRow, Sequence, Vector
 
 
 class Classifier:
     """P(classes[1]) = σ(z), where z = offset + intercept + x·coef.
 
-    A row of X is numbers, or a dict of raw values by feature name.
+    Data with names are matched by name, and hold raw values. Only a nameless row is positional,
+    and it holds a number for each slope.
     """
 
     def __init__(
         self,
         params: Vector,
-        features: Sequence[Feature],
+        design: Design,
         classes: Sequence[Label],
         has_intercept: bool,
         has_offset: bool,
+        metadata: dict[str, Any],
     ):
-        self.params = [float(value) for value in params]
-        self.features, self.classes = list(features), list(classes)
+        self.params, self.classes = [float(value) for value in params], list(classes)
+        self.design, self.features = design, design.features
         self.has_intercept, self.has_offset = has_intercept, has_offset
-        self._slope_names = column_names(features)
-        self.names = [INTERCEPT] + self._slope_names if has_intercept else self._slope_names
+        self.metadata = dict(metadata)  # The owner's, saved as it is. `fit_table` names roles here.
+        self.names = [INTERCEPT] + design.columns if has_intercept else list(design.columns)
 
     @property
     def intercept(self) -> float:
@@ -44,76 +50,117 @@ class Classifier:
 
     def encode(self, record: dict[str, Any]) -> list[float]:
         """The row of numbers for a raw record. Fields that the model does not use are ignored."""
-        row: list[float] = []
-        for feature in self.features:
-            if feature.name not in record:
-                raise InputError(f"the record has no field {repr(feature.name)}")
-            row += feature.encode(record[feature.name])
-        return row
+        table = read_container([record], "record")
+        if not isinstance(table, Table):
+            raise InputError(
+                f"record must have names, as a dict has, but is a {type(record).__name__}"
+            )
+        _, columns = next(self.design.read(table))
+        return [value for column in columns for value in column]
 
-    def _rows(self, X: Any) -> Sequence[Sequence[Any]]:
-        names = self._slope_names
-        labels = getattr(X, "columns", ())
-        if isinstance(X, (list, tuple)) and X:  # Named tuples and pandas' rows have labels too.
-            labels = X[0].index if hasattr(X[0], "iloc") else getattr(X[0], "_fields", ())
-        given = [str(label) for label in labels]
-        if given != names and any(label in names for label in given):
-            raise InputError(f"X has columns {listed(given)}, but the model has {listed(names)}")
-        return read_rows(X, len(names), self.encode)
+    def _matrices(self, data: "ColumnTable | list[Any]") -> Iterator[Dense]:
+        """X without the intercept's column, by block."""
+        if isinstance(data, Table):
+            if (
+                data.is_numbered
+                and len(data.names) == len(self.design.columns)
+                and data.names != self.design.columns
+            ):
+                data.names = list(self.design.columns)
+            for rows, columns in self.design.read(data):
+                yield matrix_of(columns, len(rows))
+            return
+        for first, some in in_blocks(data):
+            if dict in map(type, some):
+                some = [self._encoded(row, i) for i, row in enumerate(some, first)]
+            columns = read_columns(some, self.design.columns, first)
+            if self.design.limits_numbers():
+                self.design.require_possible(columns, first)
+            yield Dense(columns, len(some))
 
-    def _predictors(self, rows: Sequence[Sequence[Any]], offset: PerRow) -> list[float]:
-        if offset is None and self.has_offset:
-            raise InputError("this model was fitted with an offset: pass offset=, or offset=0")
-        coef, intercept = self.coef, self.intercept
-        offsets = joined(read_per_row(offset, "offset", len(rows), 0.0))
+    def _encoded(self, row: Any, i: int) -> Any:
         try:
-            z = [o + intercept + sumprod(list(packed(x)), coef) for x, o in zip(rows, offsets)]
-        except NOT_A_NUMBER:
-            z = [math.nan]
+            return self.encode(row) if isinstance(row, dict) else row
+        except InputError as error:
+            raise InputError(
+                f"in the record at {i}, {error.cause}", error.remedy, error.columns, i
+            ) from None
+
+    def _read(self, X: Data, offset: "PerRow | str") -> tuple[list[Dense], list[float]]:
+        """The matrices, and z."""
+        require_same_index([("X", X), ("offset", offset)])
+        data = read_container(X)
+        if offset is None and self.has_offset:
+            offset = self.metadata.get("offset")
+            if not (isinstance(offset, str) and isinstance(data, Table)):
+                raise InputError("this model was fitted with an offset: pass offset=, or offset=0")
+        matrices = list(self._matrices(data))
+        row_count = sum([matrix.height for matrix in matrices])
+        offsets = read_per_row(self._column_or(offset, data), "offset", row_count, 0.0)
+        z = joined(predictors(self, matrix, some) for matrix, some in zip(matrices, offsets))
         if not all(map(math.isfinite, z)):
-            read_columns(rows, self._slope_names)  # Raises for a bad cell.
             row = [math.isfinite(value) for value in z].index(False)
             raise InputError(f"row {row} of X is so large that its log-odds overflow", row=row)
-        return z
+        return matrices, z
 
-    def decision_function(self, X: Records, offset: PerRow = None) -> list[float]:
+    def _column_or(self, value: Any, data: "ColumnTable | list[Any]") -> Any:
+        """The numbers in a table's column, if the value names one."""
+        if not (isinstance(value, str) and isinstance(data, Table)):
+            return value
+        design = Design([Feature(value)], None, self.design.notation)
+        return joined(column for _, (column,) in design.read(data))
+
+    def decision_function(self, X: Data, offset: "PerRow | str" = None) -> list[float]:
         """The linear predictor z, which is the log-odds of classes[1]."""
-        return self._predictors(self._rows(X), offset)
+        return self._read(X, offset)[1]
 
-    def predict_proba(self, X: Records, offset: PerRow = None) -> list[float]:
+    def predict_proba(self, X: Data, offset: "PerRow | str" = None) -> list[float]:
         """σ(z), the probability of classes[1]."""
-        return [sigmoid(z) for z in self.decision_function(X, offset)]
+        return list(map(sigmoid, self.decision_function(X, offset)))
 
-    def predict(self, X: Records, offset: PerRow = None, threshold: float = 0.5) -> list[Label]:
+    def predict(
+        self, X: Data, offset: "PerRow | str" = None, threshold: float = 0.5
+    ) -> list[Label]:
         """classes[1] where its probability is above the threshold, and classes[0] elsewhere."""
         cut, (negative, positive) = cutoff(threshold), self.classes
         return [positive if z > cut else negative for z in self.decision_function(X, offset)]
 
-    def distance(self, X: Records, offset: PerRow = None, augmented: bool = False) -> list[float]:
+    def distance(
+        self, X: Data, offset: "PerRow | str" = None, augmented: bool = False
+    ) -> list[float]:
         """z / ‖coef‖, the signed distance from the boundary z = 0.
 
         An `augmented` norm takes in the intercept.
         """
-        length = norm(self.params if augmented else self.coef)
+        length = norm(self.params if read_flag(augmented, "augmented") else self.coef)
         if not length:
             raise PurelrError("every slope is 0, so the model has no boundary")
-        return [z / length for z in self.decision_function(X, offset)]
+        distances = [z / length for z in self.decision_function(X, offset)]
+        if not all(map(math.isfinite, distances)):
+            raise PurelrError("the slopes are so small that a distance is too large for a float")
+        return distances
 
     def evaluate(
-        self, X: Records, y: Labels, weights: PerRow = None, offset: PerRow = None
+        self,
+        X: Data,
+        y: "Labels | str",
+        weights: "PerRow | str" = None,
+        offset: "PerRow | str" = None,
     ) -> Metrics:
-        """How well the model predicts these labels."""
-        numeric, labels = self.classes in ([0, 1], [1, 0]), list(iterate(y, "y"))
-        shares = list(read_numbers(labels, "y")) if numeric else []  # These may be proportions.
-        for label in () if numeric else labels:
-            known = (
-                isinstance(label, (str, int, float, bool)) or hasattr(label, "__float__")
-            ) and label in self.classes
-            shares.append(self.classes.index(label) if known else -1)
-        for row, share in enumerate(shares):
-            if not 0 <= share <= 1:
-                raise InputError(
-                    f"row {row} of y, {repr(labels[row])}, is not in {self.classes}", row=row
-                )
-        z = self.decision_function(X, offset)
-        return Metrics(shares, z, weights, 0 if self.classes == [1, 0] else 1)
+        """How well the model predicts these labels. In a table, the last three may name columns."""
+        require_same_index([("X", X), ("y", y), ("weights", weights), ("offset", offset)])
+        data = read_container(X)
+        z = self.decision_function(data, offset)
+        if not z:
+            raise InputError("X has no rows")
+        if isinstance(y, str) and isinstance(data, Table):
+            y = data.cells(data.index(y))
+        weights = self._column_or(weights, data)
+        _, outcomes = read_outcomes(y, weights, len(z), classes=Classes(self.classes))
+        return metrics_of(z, outcomes)
+
+
+def predictors(model: Classifier, X: Dense, offsets: Vector) -> list[float]:
+    """z for one block, which has been read already."""
+    intercept, products = model.intercept, X.times(model.coef)
+    return [offset + intercept + product for offset, product in zip(offsets, products)]

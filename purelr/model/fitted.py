@@ -4,15 +4,16 @@ import math
 
 from ..check.answer import Answer
 from ..data.training import Training
+from ..data.values import read_text
 from ..errors import InputError, listed
 from ..inference.covariance import Information
 from ..inference.profiles import profile_limit
 from ..inference.ratio_tests import RatioTest, nested_test, term_test
 from ..inference.residuals import RESIDUALS
+from ..maths.blocks import joined
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..maths.problem import joined
-from ..runtime.hints import Matrix
+from ..runtime.hints import Matrix, Vector
 from .figures import FreshFigures
 from .model import Model
 from .parts import Parts
@@ -24,7 +25,7 @@ class FittedModel(Model):
     def __init__(self, training: Training, answer: Answer):
         self._training, self._optimum, self._fresh = training, answer.point, FreshFigures(answer)
         problem = training.problem
-        parts = Parts(answer.params, training.features, training.classes, problem.intercept)
+        parts = Parts(answer.params, training.design, training.classes, problem.intercept)
         parts.has_offset, parts.figures = training.has_offset, self._fresh
         parts.l1, parts.l2, parts.firth = (
             problem.l1,
@@ -67,17 +68,24 @@ class FittedModel(Model):
         ]
 
     def test(self, *terms: str) -> RatioTest:
-        """The likelihood-ratio test that these features, or single parameters, are all 0."""
+        """The likelihood-ratio test that these terms, or single parameters, are all 0."""
         groups = {name: [name] for name in self.names}
-        groups.update({feature.name: feature.columns for feature in self.features})
-        if not terms or not all(groups.get(term) for term in terms):
+        groups.update({term.name: term.columns for term in self.design.terms})
+        if not terms or not all(isinstance(term, str) and groups.get(term) for term in terms):
             raise InputError(f"name terms to test, from {listed(sorted(groups))}")
         fixed = sorted({self.names.index(name) for term in terms for name in groups[term]})
         return term_test(self._conditioned_optimum(), ", ".join(terms), fixed)
 
     def tests(self) -> list[RatioTest]:
-        """A test of each feature given the others, a category's levels together."""
-        return [self.test(feature.name) for feature in self.features if feature.columns]
+        """A test of each term given the others, as in R's drop1.
+
+        A term that is part of an interaction is left out: its test would depend on the baselines.
+        """
+        terms = [term for term in self.design.terms if term.columns]
+        parts = [{variable.name for variable in term.variables} for term in terms]
+        return [
+            self.test(t.name) for t, own in zip(terms, parts) if not any(own < p for p in parts)
+        ]
 
     def test_against(self, smaller: "FittedModel") -> RatioTest:
         """The likelihood-ratio test of a model that this one contains, on the same rows."""
@@ -87,17 +95,25 @@ class FittedModel(Model):
             model._require_unpenalised("tests between models", firth_too=True)
         return nested_test(smaller._optimum, self._optimum)
 
+    def _by_input_row(self, values: Vector, of_no_weight: float) -> list[float]:
+        """A row that was dropped for a missing value gets NaN."""
+        remaining = iter(values)
+        return [
+            math.nan if weight is None else next(remaining) if weight else of_no_weight
+            for weight in self._training.given_weights()
+        ]
+
     def residuals(self, kind: str = "deviance") -> list[float]:
         """One for each input row. `kind` is "deviance", "pearson" or "response".
 
         A row of weight 0 gets 0, or NaN for a response.
         """
-        if kind not in list(RESIDUALS):
+        if read_text(kind, "kind") not in RESIDUALS:
             raise InputError(f"kind must be 'deviance', 'pearson' or 'response', not {repr(kind)}")
         point = self._optimum
         values = joined(RESIDUALS[kind](block.outcomes, point.z(block)) for block in point.blocks)
-        return self._training.by_input_row(values, math.nan if kind == "response" else 0.0)
+        return self._by_input_row(values, math.nan if kind == "response" else 0.0)
 
     def leverage(self) -> list[float]:
         """The hat matrix's diagonal, S·xᵀH⁻¹x: one for each input row."""
-        return self._training.by_input_row(self._information().leverages(), 0.0)
+        return self._by_input_row(self._information().leverages(), 0.0)

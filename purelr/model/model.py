@@ -2,14 +2,15 @@
 
 import math
 
-from ..data.features import Feature, read_features
-from ..data.values import read_flag, read_vector
+from ..data.counts import RowCounts
+from ..data.features import Feature
+from ..data.naming import design_for_rows
+from ..data.values import read_flag, read_text, read_vector
 from ..errors import InputError, PurelrError
 from ..inference.distributions import normal_p, normal_width
 from ..maths.logistic import odds, sigmoid
-from ..maths.vector import norm, times, times_own_transpose, transposed
-from ..runtime.hints import Any, Iterable, Matrix, Numbers, PerRow, Records, TableRow
-from ..runtime.portable import packed
+from ..maths.vector import norm, times_own_transpose, transposed
+from ..runtime.hints import Any, Data, Iterable, Matrix, Numbers, PerRow, TableRow
 from .classifier import Classifier
 from .figures import FreshFigures, SavedFigures
 from .parts import Parts
@@ -22,11 +23,16 @@ class Model(Classifier):
 
     def __init__(self, parts: Parts):
         super().__init__(
-            parts.params, parts.features, parts.classes, parts.has_intercept, parts.has_offset
+            parts.params,
+            parts.design,
+            parts.classes,
+            parts.has_intercept,
+            parts.has_offset,
+            parts.metadata,
         )
         self.l1, self.l2, self.firth = parts.l1, parts.l2, parts.firth
-        self.metadata = dict(parts.metadata)  # The owner's, saved as it is.
         self._known_figures = parts.figures
+        self.row_counts: "RowCounts | None" = None  # Of a table just fitted, which can lose rows.
 
     def __repr__(self) -> str:
         return f"<purelr model of P({repr(self.classes[1])}), params={self.params}>"
@@ -46,8 +52,25 @@ class Model(Classifier):
         values, intercept = read_vector(params, "params"), read_flag(intercept, "intercept")
         if intercept and not values:
             raise InputError("params is empty, so it has no intercept")
-        slope_count = len(values) - 1 if intercept else len(values)
-        return Model(Parts(values, read_features(names, slope_count), [0, 1], intercept))
+        slopes = values[1:] if intercept else values
+        return Model(Parts(values, design_for_rows([slopes], names), [0, 1], intercept))
+
+    @property
+    def baselines(self) -> dict[str, str]:
+        """For each category that has one, the level that its others are measured against."""
+        variables = [variable for term in self.design.terms for variable in term.variables]
+        return {
+            v.name: v.feature.levels[0] for v in variables if v.feature.levels and not v.every_level
+        }
+
+    @property
+    def dropped_dependent(self) -> list[str]:
+        """The columns that `drop_dependent` left out."""
+        return [
+            name
+            for term in self.design.terms
+            for name in term.dropped or ([] if term.columns else [term.name])
+        ]
 
     # Figures of the fit.
 
@@ -78,7 +101,9 @@ class Model(Classifier):
         """
         bound = self._figures().error_bound
         if bound is None:
-            raise PurelrError("this model was saved without an error bound", "Fit it again.")
+            raise PurelrError(
+                "this model was saved without an error bound, or was read into 32-bit floats"
+            )
         return list(bound)
 
     @property
@@ -149,8 +174,8 @@ class Model(Classifier):
         self, level: float = 0.95, method: str = "wald", robust: bool = False
     ) -> list[tuple[float, float]]:
         """A (lower, upper) pair for each parameter. `method` is "wald" or "profile"."""
-        width = normal_width(level)
-        if method not in ("wald", "profile"):
+        width, robust = normal_width(level), read_flag(robust, "robust")
+        if read_text(method, "method") not in ("wald", "profile"):
             raise InputError(f"method must be 'wald' or 'profile', not {repr(method)}")
         if method == "profile":
             if robust:
@@ -162,18 +187,24 @@ class Model(Classifier):
         return [(b - width * e, b + width * e) for b, e in zip(self.params, errors)]
 
     def predict_interval(
-        self, X: Records, offset: PerRow = None, level: float = 0.95
+        self, X: Data, offset: "PerRow | str" = None, level: float = 0.95
     ) -> list[tuple[float, float]]:
         """Wald intervals for the log-odds, turned into probabilities."""
-        rows, loadings, width = self._rows(X), transposed(self._root()), normal_width(level)
-        zs, ones = self._predictors(rows, offset), [1.0] if self.has_intercept else []
-        radii = [width * norm(times(loadings, ones + list(packed(row)))) for row in rows]
+        loadings, width = transposed(self._root()), normal_width(level)
+        matrices, zs = self._read(X, offset)
+        radii = []
+        for matrix in matrices:
+            slopes = [matrix.times(c[1:] if self.has_intercept else c) for c in loadings]
+            if self.has_intercept:
+                slopes = [[c[0] + value for value in some] for c, some in zip(loadings, slopes)]
+            radii += [width * norm(row) for row in zip(*slopes)] or [0.0] * matrix.height
         return [(sigmoid(z - radius), sigmoid(z + radius)) for z, radius in zip(zs, radii)]
 
     def table(
         self, level: float = 0.95, method: str = "wald", robust: bool = False
     ) -> list[TableRow]:
         """name, estimate, stderr, z, p, lower and upper for each parameter; None where withheld."""
+        method, robust = read_text(method, "method"), read_flag(robust, "robust")
         rows: list[TableRow] = [
             {
                 "name": name,

@@ -1,6 +1,6 @@
 """Everything that makes a model, wherever it came from."""
 
-from ..data.features import Feature
+from ..data.design import Design
 from ..runtime.hints import Any, Label, Sequence, Vector
 from .figures import FreshFigures, SavedFigures
 
@@ -11,7 +11,7 @@ class Parts:
     def __init__(
         self,
         params: Vector,
-        features: Sequence[Feature],
+        design: Design,
         classes: Sequence[Label],
         has_intercept: bool,
         has_offset: bool = False,
@@ -21,7 +21,7 @@ class Parts:
         figures: "SavedFigures | FreshFigures | None" = None,
         metadata: "dict[str, Any] | None" = None,
     ):
-        self.params, self.features, self.classes = params, features, classes
+        self.params, self.design, self.classes = params, design, classes
         self.has_intercept, self.has_offset = has_intercept, has_offset
         self.l1, self.l2, self.firth = l1, l2, firth
         self.figures, self.metadata = figures, metadata or {}

@@ -2,16 +2,17 @@
 
 import math
 
-from ..data.features import Feature, column_names
 from ..errors import InputError
+from ..runtime.floats import DOUBLE
 from ..runtime.hints import TYPE_CHECKING, Any, Callable
 from .figures import FreshFigures, SavedFigures
 from .parts import Parts
+from .saved_design import field, from_version_1, read_design, saved_design
 
 if TYPE_CHECKING:
     from .model import Model
 
-MODEL_FORMAT, MODEL_VERSION = "purelr-model", 1
+MODEL_FORMAT, MODEL_VERSION = "purelr-model", 2
 
 
 def _is_number(value: Any) -> bool:
@@ -30,22 +31,11 @@ def _is_vector(value: Any, size: int) -> bool:
     return _is_list(value, size) and all(map(_is_number, value))
 
 
-def _is_feature(value: Any) -> bool:
-    if not (isinstance(value, dict) and isinstance(value.get("name"), str)):
-        return False
-    levels = value.get("levels", 0)
-    return levels is None or (isinstance(levels, list) and all(isinstance(v, str) for v in levels))
-
-
 def saved_form(model: "Model", figures: "SavedFigures | FreshFigures | None") -> dict[str, Any]:
     saved: dict[str, Any] = {
         "format": MODEL_FORMAT,
         "version": MODEL_VERSION,
         "classes": list(model.classes),
-        "features": [
-            {"name": f.name, "levels": None if f.levels is None else list(f.levels)}
-            for f in model.features
-        ],
         "intercept": model.has_intercept,
         "offset": model.has_offset,
         "l1": model.l1,
@@ -54,6 +44,7 @@ def saved_form(model: "Model", figures: "SavedFigures | FreshFigures | None") ->
         "params": list(model.params),
         "metadata": dict(model.metadata),
     }
+    saved.update(saved_design(model.design))
     if figures is None:
         saved["observations"] = None
         return saved
@@ -71,7 +62,7 @@ def read_saved(saved: Any) -> Parts:
     """Raises InputError unless this is a whole model of a known version."""
 
     def require(key: str, holds: Callable[[Any], bool]) -> Any:
-        return _field(saved, key, holds)
+        return field(saved, key, holds)
 
     if not isinstance(saved, dict) or saved.get("format") != MODEL_FORMAT:
         raise InputError("this is not a saved purelr model")
@@ -89,23 +80,15 @@ def read_saved(saved: Any) -> Parts:
     require(
         "classes", lambda pair: all(isinstance(v, (str, bool, int)) or _is_number(v) for v in pair)
     )
-    require("features", lambda items: isinstance(items, list) and all(map(_is_feature, items)))
-    features = [Feature(item["name"], item["levels"]) for item in saved["features"]]
-    require("features", lambda items: len({item["name"] for item in items}) == len(items))
-    size = len(column_names(features)) + (1 if saved["intercept"] else 0)
+    design = read_design(saved if saved["version"] > 1 else from_version_1(saved))
+    size = len(design.columns) + (1 if saved["intercept"] else 0)
     params = require("params", lambda values: _is_vector(values, size))
-    parts = Parts(params, features, saved["classes"], saved["intercept"], saved["offset"])
+    parts = Parts(params, design, saved["classes"], saved["intercept"], saved["offset"])
     parts.l1, parts.l2, parts.firth = saved["l1"], saved["l2"], saved["firth"]
     parts.metadata = saved["metadata"]
     if "loglik" in saved or require("observations", lambda _: True) is not None:
         parts.figures = _read_figures(saved, size)
     return parts
-
-
-def _field(saved: dict[str, Any], key: str, holds: Callable[[Any], bool]) -> Any:
-    if key not in saved or not holds(saved[key]):
-        raise InputError(f"the saved model is damaged: {repr(key)} is missing or malformed")
-    return saved[key]
 
 
 def _read_figures(saved: dict[str, Any], size: int) -> SavedFigures:
@@ -114,13 +97,15 @@ def _read_figures(saved: dict[str, Any], size: int) -> SavedFigures:
             return rows is None
         return _is_list(rows, size) and all(_is_vector(row, size) and any(row) for row in rows)
 
-    observations = _field(saved, "observations", lambda value: _is_number(value) and value > 0)
+    observations = field(saved, "observations", lambda value: _is_number(value) and value > 0)
     loglik, null_loglik, saturated_loglik = [
-        _field(saved, key, lambda value: _is_number(value) and value <= 0)
+        field(saved, key, lambda value: _is_number(value) and value <= 0)
         for key in ("loglik", "null_loglik", "saturated_loglik")
     ]
-    root, bound, digits = _field(saved, "covariance_root", is_root), None, None
+    root, bound, digits = field(saved, "covariance_root", is_root), None, None
     if "error_bound" in saved:
-        bound = _field(saved, "error_bound", lambda v: _is_vector(v, size) and min(v + [0]) == 0)
-        digits = _field(saved, "guaranteed_digits", lambda value: type(value) is int)
+        bound = field(saved, "error_bound", lambda v: _is_vector(v, size) and min(v + [0]) == 0)
+        digits = field(saved, "guaranteed_digits", lambda value: type(value) is int)
+        if not DOUBLE:  # Reading the parameters has rounded them.
+            bound = digits = None
     return SavedFigures(observations, loglik, null_loglik, saturated_loglik, root, bound, digits)

@@ -42,6 +42,15 @@ class Summary:
         penalties = [f"{name}={v:g}" for name, v in (("l1", model.l1), ("l2", model.l2)) if v]
         firth = ["Firth's penalty"] if model.firth else []
         self.above.append(", ".join([f"{observations:.15g} observations"] + penalties + firth))
+        baselines = [
+            f"{f.name} = {f.levels[0]}"
+            for f in model.features
+            if f.levels and f.name in model.baselines
+        ]
+        if baselines:
+            self.below.append(f"Baselines: {'; '.join(baselines)}.")
+        if model.dropped_dependent:
+            self.below.append(f"Dropped as dependent: {', '.join(model.dropped_dependent)}.")
         if penalties:
             self._withhold(
                 "Standard errors, tests and intervals are withheld: the penalty invalidates them."
@@ -66,6 +75,8 @@ class Summary:
             )
         elif digits is not None:
             self.below.append(f"Guaranteed digits: {digits}, in every estimate.")
+        if model.row_counts is not None:
+            self.below.append(model.row_counts.account())
 
     def _withhold(self, line: str) -> None:
         self.below.append(line)

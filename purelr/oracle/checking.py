@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Optional
 
 from ..data.training import Training
-from ..data.values import read_vector
+from ..data.values import read_number, read_vector
 from ..errors import InputError
 from ..runtime.hints import Label, Labels, Numbers, PerRow, Rows
 from .diagnosis import diagnose
@@ -61,12 +61,12 @@ def check(
     >>> round(check([0.693], [[], [], []], [0, 1, 1]).digits, 1)
     3.7
     """
-    return _judge(
+    return judge(
         params, read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
     )
 
 
-def _judge(params: Numbers, problem: Training) -> Report:
+def judge(params: Numbers, problem: Training) -> Report:
     given = list(read_vector(params, "params"))
     data = Data(plain(problem))
     if len(given) == data.size:
@@ -110,13 +110,14 @@ def assert_close(
     >>> assert_close([0.693], [[], [], []], [0, 1, 1], digits=3)
     """
     __tracebackhide__ = True
-    report = _judge(
+    digits = read_number(digits, "digits")
+    report = judge(
         params, read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
     )
     if not report.digits >= digits:
         by_digits = dict(zip(report.digits_by_parameter, report.proof.names))
         name = by_digits.get(report.digits, "the extra intercept")
         raise AssertionError(
-            f"{name} has {report.digits:.1f} correct digits, where {digits} are needed: "
+            f"{name} has {report.digits:.1f} correct digits, where {digits:g} are needed: "
             f"{report.diagnosis or 'the rest is rounding'}. The optimum is {report.proof.params}"
         )

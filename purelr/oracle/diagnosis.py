@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..coordinates.standard import raw_coordinates
-from ..data.training import Training
+from ..data.training import Training, read_training
 from ..errors import InputError, PurelrError
 from ..fitting import fit
 from ..functions import solve
+from ..maths.blocks import joined
 from ..maths.objective import Point
-from ..maths.problem import Problem, joined
+from ..maths.problem import Problem
 from ..maths.vector import dot, multiply, scaled, times
 from .proof import plain
 
@@ -28,7 +29,7 @@ def diagnose(params: Sequence[float], training: Training) -> str:
     scored = []
     for cause, reading, changes in _readings(list(params), problem):
         try:
-            neighbour = Training(**{**asked, "l2": 0.0, "l1": 0.0, **changes}).problem
+            neighbour = read_training(**{**asked, "l2": 0.0, "l1": 0.0, **changes}).problem
         except InputError:  # Standardising can leave the range of floats.
             continue
         if len(reading) == len(neighbour.names):
@@ -66,7 +67,7 @@ def _readings(
     rows = problem.row_count
     for count in (rows, max(1, rows - 1)):  # Both kinds of standard deviation are in use.
         columns = []
-        for column in map(problem.column, problem.slopes):
+        for column in map(problem.column, problem.slope_places):
             mean, spread = _moments(column, [1.0] * rows, True)
             columns.append([(x - mean) / spread * math.sqrt(count / rows) for x in column])
         cause = "these are the coefficients of standardised columns"
@@ -103,9 +104,9 @@ class _Balance:
         self.gradient = Point(raw_coordinates(problem), params).gradient()
         moments = [
             _moments(c, _weights(problem), problem.intercept)
-            for c in map(problem.column, range(problem.size))
+            for c in map(problem.column, range(problem.param_count))
         ]
-        self.means = [mean * (j in problem.slopes) for j, (mean, _) in enumerate(moments)]
+        self.means = [mean * (j in problem.slope_places) for j, (mean, _) in enumerate(moments)]
         self.spreads = [spread for _, spread in moments]
 
     def _standard(self, gradient: Sequence[float]) -> list[float]:
@@ -132,7 +133,7 @@ class _Balance:
 
     def penalties(self, asked: Problem, change: float) -> Iterator[tuple[str, float, float]]:
         """(cause, price, the gradient left) for each penalty that might have been used."""
-        plain_factors = [float(j in self.problem.slopes) for j in range(len(self.params))]
+        plain_factors = [float(j in self.problem.slope_places) for j in range(len(self.params))]
         forms = [
             ("", plain_factors),
             ("the penalty was put on standardised columns", multiply(plain_factors, self.spreads)),

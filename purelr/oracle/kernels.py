@@ -11,8 +11,9 @@ from functools import cache
 from operator import mul
 from typing import Optional
 
-from ..data.training import Training
-from ..data.values import read_number, read_rows, read_vector
+from ..data.tables import read_container
+from ..data.training import Training, read_training
+from ..data.values import read_number, read_vector
 from ..errors import ProofError
 from ..runtime.hints import Label, Labels, Numbers, PerRow, Rows
 from .proof import Names, plain, read_problem
@@ -123,8 +124,9 @@ def predict_proba(
     >>> predict_proba([-1, 1], [[1], [2]])
     [0.5, 0.7310585786300049]
     """
-    rows = read_rows(X)
-    training = Training(rows, [0] * len(rows), intercept=intercept, offset=offset)
+    rows = read_container(X)
+    count = len(rows) if isinstance(rows, list) else rows.height
+    training = read_training(rows, [0] * count, intercept=intercept, offset=offset)
     return _probabilities(*_exact(params, training)[2:])
 
 

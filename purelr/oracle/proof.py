@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, Optional, Union
 
 from ..data.features import Feature
-from ..data.training import Training
+from ..data.training import Training, read_training
 from ..data.values import read_count
 from ..errors import ConvergenceError, InputError, ProofError, SeparationError
 from ..method import Method
@@ -63,7 +63,7 @@ def read_problem(
 ) -> Training:
     if firth:
         raise InputError("the oracle does not take firth: that objective is not convex")
-    return Training(X, y, intercept, weights, offset, l2, l1, positive, names)
+    return read_training(X, y, intercept, weights, offset, l2, l1, positive, names)
 
 
 def plain(training: Training) -> dict[str, Any]:
@@ -72,7 +72,9 @@ def plain(training: Training) -> dict[str, Any]:
     flipped = training.classes == [1, 0]  # Then it is `not_y` that was given, and is exact.
     outcomes = [block.outcomes for block in problem.blocks]
     return {
-        "X": [list(row[problem.slopes.start :]) for b in problem.blocks for row in b.X.rows()],
+        "X": [
+            list(row[problem.slope_places.start :]) for b in problem.blocks for row in b.X.rows()
+        ],
         "y": [share for some in outcomes for share in (some.not_y if flipped else some.y)],
         "weights": [weight for some in outcomes for weight in some.weights],
         "offset": problem.offset(),
@@ -173,6 +175,10 @@ def verify(
     'optimum'
     """
     training = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    return verify_for(certificate, training)
+
+
+def verify_for(certificate: object, training: Training) -> dict[str, Any]:
     try:
         return verify_alone(certificate, plain(training))
     except Rejected as reason:

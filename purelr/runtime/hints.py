@@ -15,15 +15,21 @@ else:
     Callable = Iterable = Iterator = Sequence = Vector = Matrix = object
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
     from typing import Any as Any
-    from typing import SupportsFloat, TypedDict, Union
+    from typing import Protocol, SupportsFloat, TypedDict, Union
+
+    class Named(Protocol):
+        """A table that cannot be iterated over, such as pyarrow's."""
+
+        @property
+        def columns(self) -> Any: ...
 
     Label = Union[str, bool, int, float]
     Labels = Iterable[Union[str, SupportsFloat]]
     Numbers = Iterable[SupportsFloat]
     Rows = Iterable[Numbers]
-    Records = Iterable[Union[Numbers, Mapping[str, object]]]  # Or raw values by name.
+    # Rows of numbers, records, or a table of any library. Those have no type in common.
+    Data = Union[Iterable[Any], Named]
     PerRow = Union[Numbers, float, None]  # A number for each row, or one for all.
 
     class TableRow(TypedDict):
@@ -38,4 +44,4 @@ if TYPE_CHECKING:
         upper: "float | None"
 
 else:
-    Any = Label = Labels = Numbers = Rows = Records = PerRow = TableRow = object
+    Any = Label = Labels = Numbers = Rows = Data = PerRow = TableRow = object

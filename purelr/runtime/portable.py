@@ -22,6 +22,7 @@ if TYPE_CHECKING or not SMALL_HEAP:
     from math import hypot as hypot
     from math import log1p as log1p
     from operator import add as add
+    from operator import itemgetter
     from operator import mul as mul
     from operator import sub as sub
 
@@ -38,6 +39,23 @@ if TYPE_CHECKING or not SMALL_HEAP:
         """The rows, for reading again and again."""
         return list(map(as_vector, zip(*columns)))
 
+    def picker(places: Sequence[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
+        """A function that takes these places from a sequence."""
+        if len(places) > 1:
+            return itemgetter(*places)
+        return lambda values: [values[i] for i in places]
+
+    def tidied(text: str) -> str:
+        """With one spelling of each accent, and single spaces."""
+        text = " ".join(text.split())
+        if text.isascii():
+            return text
+        from unicodedata import normalize
+
+        return normalize("NFC", text)
+
+    casefold = str.casefold
+
 else:
 
     def packed(values: Iterable[Any]) -> Vector:
@@ -53,6 +71,14 @@ else:
 
         def __iter__(self) -> Iterator[Vector]:
             return zip(*self.columns)
+
+    def picker(places: Sequence[int]) -> Any:
+        return lambda values: [values[i] for i in places]
+
+    def tidied(text: str) -> str:
+        return " ".join(text.split())
+
+    casefold = str.lower
 
     def repeat(value: Any) -> Iterator[Any]:
         while True:

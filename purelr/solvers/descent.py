@@ -2,7 +2,7 @@
 
 from ..errors import ConvergenceError, Option
 from ..maths.objective import Point
-from ..maths.vector import dot, minus, norm, scaled
+from ..maths.vector import absolute, dot, minus, scaled
 from ..runtime.floats import EPSILON, LARGE
 from ..runtime.hints import Iterator
 from .line_search import line_search, point_size, step_size
@@ -12,11 +12,11 @@ FINAL_STEP = 64 * EPSILON
 
 
 def textbook_descent(point: Point, rate: float) -> Iterator[Point]:
-    """Steps with a fixed α, for ever."""
+    """Steps with a fixed α, for ever, in raw coordinates."""
     while True:
         yield point
         before, point = point, point.moved(point.gradient(), -rate)
-        if not all(norm(v) < LARGE for v in [point.theta] + [point.z(b) for b in point.blocks]):
+        if not dot(absolute(point.theta), point.problem.peaks()) < LARGE:  # z might overflow.
             raise ConvergenceError(
                 "the steps grow until they overflow, so the rate is too high",
                 ["Lower ", Option("learning_rate"), ", or use ", Option("solver", "newton"), "."],

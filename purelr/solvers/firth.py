@@ -7,22 +7,25 @@ that was found. It is not proved to be the lowest of all.
 
 import math
 
-from ..coordinates.whitening import WELL_CONDITIONED
+from ..coordinates.whitening import WELL_CONDITIONED, costs_digits, in_better_coordinates
 from ..errors import ConvergenceError
-from ..maths.cholesky import cholesky, inverse_root, solve
+from ..maths.cholesky import cholesky, inverse_root, solve, solve_factored
 from ..maths.firth import FirthPoint, z_stderr
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, multiply, scaled, sum_of_vectors
 from ..runtime.floats import EPSILON
-from ..runtime.hints import Iterator
+from ..runtime.hints import Iterator, Sequence
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size, step_size
-from .newton import costs_digits, damped_newton, in_better_coordinates
+from .newton import damped_newton
 from .start import propose_downhill
 
 # The leverages lag a step behind, so each step removes only a share of the error.
 LAST_FIRTH_STEP = 16 * EPSILON
+LAST_SEARCH_STEP = 1024 * EPSILON  # The search goes this far, so that few such steps are left.
 TRIAL_STEP = 0.001  # A trial descent ends at this size, with its loss known to about the square.
 TRIAL_ROUNDS = 100  # Or after this many steps.
+PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
+FAR_Z = 40  # A row this far out has no say.
 
 
 def firth_descent(point: Point) -> Iterator[Point]:
@@ -40,10 +43,11 @@ def firth_descent(point: Point) -> Iterator[Point]:
         last_size = size
 
 
-def lowest_found(start: Point) -> Point:
-    """Descend from `start`, then from points around the best end so far, until none is better."""
-    best, explored = _trial_descent(start, TRIAL_STEP), None
-    hopeless = 4 * len(start.theta) + 10  # No start this far above the best has been seen to win.
+def lowest_found(starts: Sequence[Point]) -> Point:
+    """Descend from these, then from points around the best end so far, until none is better."""
+    ends = [_trial_descent(start, TRIAL_STEP) for start in starts]
+    best, explored = min(ends, key=lambda end: end.loss()), None
+    hopeless = 4 * len(best.theta) + 10  # No start this far above the best has been seen to win.
     while best is not explored:
         explored = best
         for other in _other_starts(explored):
@@ -51,12 +55,11 @@ def lowest_found(start: Point) -> Point:
                 found = _trial_descent(other, TRIAL_STEP)
                 if found.loss() < best.loss() - TRIAL_STEP**2:
                     best = found
-    return _trial_descent(best, NEGLIGIBLE_STEP**1.5)
+    return _trial_descent(best, LAST_SEARCH_STEP)
 
 
 def _adjusted_newton_step(point: Point) -> tuple[Point, float]:
-    L = cholesky(point.hessian())
-    step = [0.0] * len(point.theta) if L is None else scaled(solve(L, point.gradient()), -1.0)
+    step = scaled(solve(point.hessian(), point.gradient()) or [0.0] * len(point.theta), -1.0)
     return line_search(point, step, NEGLIGIBLE_STEP, _lowers_firth_loss)
 
 
@@ -102,8 +105,8 @@ def _other_starts(best: Point) -> Iterator[Point]:
         return
 
     # Shrink or stretch every z, as nearly as the columns allow.
-    weighted_z = [(b, multiply(plain.curvatures(b), plain.z(b))) for b in plain.blocks]
-    outward = solve(L, sum_of_vectors(b.X.transposed_times(z) for b, z in weighted_z))
+    weighted_z = ((b, multiply(plain.curvatures(b), plain.z(b))) for b in plain.blocks)
+    outward = solve_factored(L, sum_of_vectors(b.X.transposed_times(z) for b, z in weighted_z))
     for stretch in (-0.5, 0.5, 1.5):
         yield best.moved(outward, stretch)
 
@@ -112,9 +115,10 @@ def _other_starts(best: Point) -> Iterator[Point]:
     for block in plain.blocks:
         rows = zip(z_stderr(block, root), plain.z(block), block.X.rows())
         uncertain += [(-error, abs(z), z, list(x)) for error, z, x in rows if error > 1]
-    for _, _, z, x in sorted(uncertain)[:6]:
-        path = solve(L, x)
-        for goal in (0.0, math.copysign(40, z)):
+        uncertain = sorted(uncertain)[:6]
+    for _, _, z, x in uncertain:
+        path = solve_factored(L, x)
+        for goal in (0.0, math.copysign(FAR_Z, z)):
             yield best.moved(path, (goal - z) / dot(path, x))
 
 
@@ -122,7 +126,10 @@ def _along_the_plain_fit(best: Point) -> Iterator[Point]:
     """Every third of Newton's first iterates without the penalty, and the last, if they differ."""
     last_start = best
     iterates = [
-        point for _, point in zip(range(21), damped_newton(Point(best.coordinates, best.theta)))
+        point
+        for _, point in zip(
+            range(PLAIN_STEPS + 1), damped_newton(Point(best.coordinates, best.theta))
+        )
     ]
     for point in iterates[1::3] + iterates[-1:]:
         if step_size(last_start, point) > 1:

@@ -9,6 +9,7 @@ import math
 
 from ..coordinates.standard import Standardised
 from ..errors import CollinearityError
+from ..maths.blocks import together
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, norm, plus_scaled, scaled, sum_of_vectors
 from ..runtime.floats import EPSILON
@@ -17,18 +18,20 @@ from .line_search import NEGLIGIBLE_STEP, point_size
 from .newton import damped_newton
 
 SPECK = 64 * EPSILON  # A θ below this share of the point's size may be all rounding.
+RESIDUAL_ROUNDING = 16 * EPSILON  # A typical relative error, that of z included.
+ERROR_MARGIN = 4  # The error in one derivative may be this many times that seen in others.
 MOST_ENTERING = 20  # Beyond doubling the set. Most of a larger batch would only leave again.
 
 
 def with_signs(standard: Standardised, params: Vector, signs: Vector) -> Point:
     """These parameters, in coordinates that move the intercept and the slopes with a sign."""
-    free = [j for j, sign in enumerate(signs) if sign or j not in standard.problem.slopes]
+    free = [j for j, sign in enumerate(signs) if sign or j not in standard.problem.slope_places]
     return standard.point(params, free, list(signs))
 
 
 def lasso_start(standard: Standardised, params: Vector) -> Point:
     signs = [0.0] * len(params)
-    for j in standard.problem.slopes:
+    for j in standard.problem.slope_places:
         signs[j] = math.copysign(1.0, params[j]) if params[j] else 0.0
     return with_signs(standard, params, signs)
 
@@ -102,13 +105,17 @@ def excesses(standard: Standardised, point: Point) -> list[tuple[float, int, flo
     The other slopes should have no excess, so theirs shows how large that error really is.
     """
     problem, params = point.problem, point.params()
-    residuals = [point.residuals(block) for block in point.blocks]
-    derivatives = sum_of_vectors(
-        block.X.transposed_times(r) for block, r in zip(standard.blocks, residuals)
-    )
-    rounding = 16 * EPSILON * norm([norm(r) for r in residuals]) * math.sqrt(problem.row_count)
+    parts, lengths = [], []
+    for block, every_column in together(point.blocks, standard.blocks):
+        residuals = point.residuals(block)
+        parts.append(every_column.X.transposed_times(residuals))
+        lengths.append(norm(residuals))
+    derivatives = sum_of_vectors(parts)
+    rounding = (
+        RESIDUAL_ROUNDING * norm(lengths) * math.sqrt(problem.row_count)
+    )  # By Cauchy-Schwarz.
     found, unit = [], 1.0
-    for j in problem.slopes:
+    for j in problem.slope_places:
         scale = standard.scales[j]
         derivative = derivatives[j] + problem.l2 * params[j] * scale
         error = rounding * standard.spreads[j] * scale
@@ -116,7 +123,7 @@ def excesses(standard: Standardised, point: Point) -> list[tuple[float, int, flo
         if not params[j]:
             found.append((excess, j, -math.copysign(1.0, derivative)))
         elif error:
-            unit = max(unit, 4 * abs(excess))
+            unit = max(unit, ERROR_MARGIN * abs(excess))
     return [(excess / unit, j, sign) for excess, j, sign in found]
 
 
@@ -131,4 +138,6 @@ def _entering(standard: Standardised, point: Point) -> list[tuple[int, float]]:
 
 def _specks(standard: Standardised, point: Point) -> list[int]:
     params, least = point.params(), SPECK * point_size(point)
-    return [j for j in point.problem.slopes if 0 < abs(params[j]) < least * standard.scales[j]]
+    return [
+        j for j in point.problem.slope_places if 0 < abs(params[j]) < least * standard.scales[j]
+    ]

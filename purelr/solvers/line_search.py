@@ -2,6 +2,7 @@
 
 import math
 
+from ..maths.blocks import together
 from ..maths.logistic import SATURATED
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, norm
@@ -20,7 +21,7 @@ LONGEST_RETRY = 16
 
 def point_size(point: Point) -> float:
     """The scale against which steps in θ are long or short."""
-    return 1 + norm(point.theta) + point.coordinates.largest_offset
+    return 1 + norm(point.theta) + point.coordinates.largest_offset()
 
 
 def step_size(before: Point, after: Point) -> float:
@@ -32,7 +33,8 @@ def step_size(before: Point, after: Point) -> float:
     size = 0.0
     if before.coordinates is after.coordinates:
         size = norm(minus(after.theta, before.theta)) / point_size(before)
-    for old, new in zip(map(before.z, before.blocks), map(after.z, after.blocks)):
+    for old_block, new_block in together(before.blocks, after.blocks):
+        old, new = before.z(old_block), after.z(new_block)
         if norm(old) < SATURATED:  # So no row was saturated.
             size = max(size, max(map(abs, map(sub, old, new))))
         else:
@@ -62,6 +64,8 @@ def line_search(
     A step within `safe_size` is taken untested. Returns the new point, and the step's size.
     """
     length, step_norm = 1.0, norm(step)
+    if not math.isfinite(step_norm):
+        return point, 0.0
     while True:
         if length * step_norm < math.sqrt(LARGE):  # Beyond that, a ridge would overflow.
             trial = point.moved(step, length)

@@ -13,12 +13,12 @@ import math
 from ..check.answer import anchor_for
 from ..coordinates.standard import Standardised
 from ..errors import PurelrError
+from ..maths.blocks import Block
+from ..maths.categories import matrix_of, picked_rows
 from ..maths.cholesky import cholesky, inverse_root
 from ..maths.coordinates import Coordinates
-from ..maths.dense import Dense
 from ..maths.logistic import Outcomes
 from ..maths.objective import Point
-from ..maths.problem import Block
 from ..maths.vector import (
     dot,
     minus,
@@ -30,14 +30,15 @@ from ..maths.vector import (
     times_own_transpose,
 )
 from ..runtime.floats import LARGE
-from ..runtime.hints import Callable, Matrix, Sequence, Vector
-from ..runtime.portable import SMALL_HEAP, as_vector
+from ..runtime.hints import Callable, Matrix, Vector
+from ..runtime.portable import SMALL_HEAP
 from .lasso import lasso
 from .line_search import NEGLIGIBLE_STEP, line_search
 from .running import MANY_STEPS, Run
 
 FEWEST_ROWS = 100  # Below this, Newton alone takes under a millisecond.
 SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN, LONGEST_STRIDE = 500, 25, 7
+STREAM_SAMPLE_CELLS = 300_000
 ROUGH_STEP = 0.3  # A sample is no more accurate than this.
 ROUGH_LASSO_STEP = 3.0
 NEAR_ENOUGH = NEGLIGIBLE_STEP / 6  # The largest change in z is a few times the step in θ.
@@ -137,12 +138,14 @@ def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
     """A rough fit to every few rows, and H⁻¹ there. Or this point, if there are too few rows."""
     whole, problem = point.coordinates, point.problem
     stride = problem.row_count // max(SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN * len(point.theta))
-    stride = min(stride, LONGEST_STRIDE) | 1  # Odd, because rows often come in pairs.
+    if problem.in_memory or stride < 3:
+        stride = min(stride, LONGEST_STRIDE)
+    else:  # Each pass is dear, and memory is not to grow with the rows.
+        stride = max(3, problem.row_count * problem.param_count // STREAM_SAMPLE_CELLS)
+    stride |= 1  # Odd, because rows often come in pairs.
     if stride == 1 or SMALL_HEAP:
         return point, None
-    blocks = list(whole.blocks)
-    groups = [blocks[first : first + stride] for first in range(0, len(blocks), stride)]
-    sampled = [_every_few_rows(group, stride) for group in groups]
+    sampled = [_every_few_rows(block, stride) for block in whole.blocks]
     sample = Point(Coordinates(problem, whole.origin, whole.axes, sampled), point.theta)
 
     one_row = stride * problem.total_weight / problem.row_count / 4  # A sample may be singular.
@@ -150,16 +153,11 @@ def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
     return Point(whole, sample.theta), _inverse_hessian(sample, one_row)
 
 
-def _every_few_rows(blocks: Sequence[Block], stride: int) -> Block:
-    def picked(pieces: Sequence[Vector]) -> Vector:
-        values: list[float] = []
-        for piece in pieces:
-            values += piece[stride // 2 :: stride] or piece[:1]
-        return as_vector(values)
-
-    weights = scaled(picked([block.outcomes.weights for block in blocks]), stride)
-    y = picked([block.outcomes.y for block in blocks])
-    not_y = picked([block.outcomes.not_y for block in blocks])
-    columns = [picked(pieces) for pieces in zip(*[block.X.columns for block in blocks])]
-    offset = picked([block.offset for block in blocks])
-    return Block(Dense(columns, len(y)), offset, Outcomes(weights, y, not_y))
+def _every_few_rows(block: Block, stride: int) -> Block:
+    rows = range(min(stride // 2, block.X.height - 1), block.X.height, stride)
+    outcomes = block.outcomes
+    offset, weights, y, not_y = picked_rows(
+        [block.offset, outcomes.weights, outcomes.y, outcomes.not_y], rows
+    )
+    X = matrix_of(picked_rows(block.X.columns, rows), len(rows))
+    return Block(X, offset, Outcomes(scaled(weights, block.X.height / len(rows)), y, not_y))

@@ -1,6 +1,6 @@
 """Running a solver: counting its steps, and showing them to whoever is watching."""
 
-from ..errors import ConvergenceError, Option
+from ..errors import ConvergenceError, Option, Wording, counted, too_flat
 from ..maths.objective import Point
 from ..runtime.hints import Callable, Iterator, Vector
 
@@ -24,18 +24,8 @@ def as_step(iteration: int, point: Point, start: "Vector | None") -> Step:
     return Step(iteration, params, point.loss())
 
 
-def too_flat(point: Point) -> ConvergenceError:
-    return ConvergenceError(
-        "the loss is flat to within rounding, so floats cannot locate its optimum. Either the "
-        "classes overlap only by rounding error, or the offsets, weights, penalty, outliers or "
-        "correlations are extreme",
-        ["For the first, set ", Option("firth", True), " or ", Option("l2"), " above 0."],
-        params=point.params(),
-    )
-
-
 class Run:
-    """The steps of one fit, which may take more than one attempt."""
+    """The steps of one fit, which may take more than one attempt. `start` is the caller's."""
 
     def __init__(
         self,
@@ -45,8 +35,7 @@ class Run:
         limit_was_chosen: bool = False,
     ):
         self.max_iter, self.on_step, self.start = max_iter, on_step, start
-        self.limit_was_chosen = limit_was_chosen
-        self.steps_taken = 0
+        self.limit_was_chosen, self.steps_taken = limit_was_chosen, 0
 
     def finish(self, iterates: Iterator[Point]) -> tuple[Point, Point]:
         """Run a solver to its end. Returns its last iterate, and the one before that."""
@@ -62,12 +51,15 @@ class Run:
         return point, before
 
     def _out_of_steps(self, point: Point) -> ConvergenceError:
-        cause = f"the solver did not converge in {self.max_iter} steps"
+        cause = f"the solver did not converge in {counted(self.max_iter, 'step')}"
         if self.limit_was_chosen:
             return ConvergenceError(
                 cause, ["Raise ", Option("max_iter"), "."], params=point.params()
             )
-        return too_flat(point)
+        if self.start is not None:
+            remedy: Wording = ["Give a ", Option("start"), " nearer the optimum, or none."]
+            return ConvergenceError(cause, remedy, params=point.params())
+        return too_flat(point.params())  # From its own start, only rounding takes it so long.
 
     def _show(self, point: Point) -> None:
         if self.on_step is not None:

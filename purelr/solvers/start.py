@@ -4,6 +4,7 @@ import math
 
 from ..coordinates.standard import Standardised
 from ..maths.objective import Point
+from ..maths.problem import Problem
 from ..runtime.hints import Callable
 
 try:
@@ -20,12 +21,11 @@ except ImportError:  # That file may be deleted, at a cost in time only.
         return point
 
 
-def base_rate(standard: Standardised) -> list[float]:
+def null_params(problem: Problem) -> list[float]:
     """Parameters with no slopes, and the intercept that fits the share of successes."""
-    problem = standard.problem
-    params = [0.0] * problem.size
+    params = [0.0] * problem.param_count
     if problem.intercept:
-        params[0] = -standard.offset_centre
+        params[0] = -problem.total_offset / problem.row_count
         if problem.successes and problem.failures:
             params[0] += math.log(problem.successes) - math.log(problem.failures)
     return params

@@ -3,15 +3,16 @@
 import math
 
 from ..check.answer import anchor_for
-from ..errors import ConvergenceError, Option
-from ..maths.cholesky import cholesky, solve
+from ..errors import ConvergenceError, Option, too_flat
+from ..maths.blocks import together
+from ..maths.cholesky import cholesky, solve_factored
 from ..maths.objective import Point
 from ..maths.vector import absolute, multiply, norm, times
 from ..runtime.floats import EPSILON
 from ..solvers.line_search import step_size
-from ..solvers.running import too_flat
 
-STEEP = -0.3 * math.log(EPSILON)  # Until some |z| passes this, no curvature is small enough.
+# Below this |z|, every row's curvature is above the cube root of ε, and holds the optimum firmly.
+STEEP = -math.log(EPSILON) / 3
 MOVED_BY_LAST_BITS = 0.05  # In z. An optimum that moves further says nothing about the data.
 
 
@@ -24,15 +25,15 @@ def require_real_overlap(point: Point, before: Point) -> None:
     if max([max(map(abs, point.z(block))) for block in point.blocks]) < STEEP:
         return
     by_block = []
-    for raw, block in zip(point.problem.blocks, point.blocks):
+    for raw, block in together(point.problem.blocks, point.blocks):
         residuals = point.residuals(block)
         by_block.append([norm(multiply(column, residuals)) for column in raw.X.columns])
     change = [EPSILON * norm(lengths) for lengths in zip(*by_block)]
 
     L = cholesky(anchor_for(point, before).hessian())
     if L is None:
-        raise too_flat(point)
-    step = solve(L, times(map(absolute, point.coordinates.axes), change))
+        raise too_flat(point.params())
+    step = solve_factored(L, times(map(absolute, point.coordinates.axes), change))
     if not step_size(point, point.moved(step)) < MOVED_BY_LAST_BITS:
         raise ConvergenceError(
             "the classes overlap only by rounding error, so the data do not determine an optimum",

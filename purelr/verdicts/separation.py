@@ -8,18 +8,19 @@ from ..check.answer import check
 from ..coordinates.standard import Standardised
 from ..coordinates.whitening import require_full_rank
 from ..errors import Option, PurelrError, SeparationError, listed
+from ..maths.blocks import Block, joined
 from ..maths.dense import Dense
 from ..maths.integers import as_integers, integer_dot
 from ..maths.logistic import Outcomes
 from ..maths.objective import Point
-from ..maths.problem import Block, Problem, joined
+from ..maths.problem import Problem
 from ..maths.vector import minus, plus_scaled
 from ..runtime.hints import Iterator, Label, Sequence, Vector
 from ..runtime.portable import BLOCK_ROWS, as_vector
 from ..solvers.line_search import step_size
 from ..solvers.newton import damped_newton
 from ..solvers.running import Run
-from ..solvers.start import base_rate, propose
+from ..solvers.start import null_params, propose
 from .simplex import Cone
 
 STILL = 0.02  # Newton adds about 1 to the margins that run away. The rest move less than this.
@@ -33,12 +34,12 @@ def require_both_classes(standard: Standardised, classes: Sequence[Label]) -> No
     if not problem.intercept or (problem.successes and problem.failures):
         return
     if not problem.penalised:
-        require_full_rank(standard.point(base_rate(standard)))
+        require_full_rank(standard.point(null_params(standard.problem)).coordinates)
     label, way = (classes[1], 1) if problem.successes else (classes[0], -1)
     raise SeparationError(
         f"every row is of class {repr(label)}, so the intercept is infinite",
         ["Add rows of the other class, or set ", Option("firth", True), "."],
-        direction=[way] + [0] * len(problem.slopes),
+        direction=[way] + [0] * len(problem.slope_places),
         complete=True,
     )
 
@@ -71,7 +72,7 @@ class _Search:
 
     def __init__(self, problem: Problem):
         self.problem, self.offset = problem, problem.offset()
-        self.columns = [problem.column(j) for j in range(problem.size)]
+        self.columns = [problem.column(j) for j in range(problem.param_count)]
         self.signs = [  # 1 for a success, -1 for a failure, and 0 for a proportion.
             1 if not_y == 0 else -1 if y == 0 else 0
             for block in problem.blocks
@@ -104,7 +105,7 @@ class _Search:
             max(column) - min(column) if self.problem.intercept else max(map(abs, column))
             for column in self.columns
         ]
-        return sorted([(abs(guess[j]) * spans[j], j) for j in self.problem.slopes])
+        return sorted([(abs(guess[j]) * spans[j], j) for j in self.problem.slope_places])
 
     def fewest_columns(self, params: Vector) -> Vector:
         """The strongest few slopes that still split the classes, so that the error names them."""
@@ -139,7 +140,7 @@ class _Search:
         """Seek a direction that keeps the `tied` rows at 0: in the moving columns, then in all."""
         effects = self.effects(step)
         for least in (STILL, 0):
-            places = list(range(self.problem.slopes.start))
+            places = list(range(self.problem.slope_places.start))
             places += [j for effect, j in effects if effect >= least]
             rows, cone = self.exact_rows(places), Cone(as_integers([step[j] for j in places])[0])
             for i in tied if rows else ():
@@ -162,7 +163,7 @@ class _Search:
         names = [self.problem.names[j] for j in places]
         try:
             standard = Standardised(Problem(blocks, names, self.problem.intercept and 0 in places))
-            start = propose(standard, standard.point(base_rate(standard)))
+            start = propose(standard, standard.point(null_params(standard.problem)))
             return check(*Run(OVERLAP_STEPS).finish(damped_newton(start))) is not None
         except PurelrError:
             return False
@@ -175,8 +176,8 @@ def _raise_if_separated(
     margins = [integer_dot(row, found + [0]) for row in rows]
     if min(margins, default=0) < 0 or max(margins, default=0) == 0:
         return
-    require_full_rank(point)
-    direction = [0] * point.problem.size
+    require_full_rank(point.coordinates)
+    direction = [0] * point.problem.param_count
     for j, value in zip(places, found):
         direction[j] = value
     names = point.problem.slope_names([j for j, value in enumerate(direction) if value])

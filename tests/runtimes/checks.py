@@ -70,6 +70,16 @@ def check_saved_model():
     assert raised(model.predict, [bird]) == raised(model.predict, [{}]) == "InputError"
 
 
+def check_saved_formula():
+    """Version 2, with terms. R gives the probability."""
+    with stored("model-v2.json") as file:
+        model = lr.Model.from_dict(json.load(file))
+    birds = [{"species": "Gentoo", "year": "2008", "body_mass_g": 5000, "bill_depth_mm": 15}]
+    require_close(
+        "formula", model.predict_proba(birds), [0.365637258088666], 1e-2 if SINGLE else 1e-9
+    )
+
+
 def check_inference():
     X, y, weights = [[0], [0], [1], [1]], [True, False, True, False], [2, 6, 9, 3]
     model, null = lr.fit(X, y, weights=weights), lr.fit([[]] * 4, y, weights=weights)
@@ -130,6 +140,7 @@ def check_oracle():
 print(sys.implementation.name, sys.version.split()[0], lr.selftest())
 check_suite()
 check_saved_model()
+check_saved_formula()
 check_inference()
 check_a_large_fit()
 if "--oracle" in sys.argv:

@@ -1,0 +1,69 @@
+"""Data are blocks of rows that can be read again, and every figure is a sum over blocks.
+
+A list of blocks is held in memory. Any other iterable is a stream: its blocks are made afresh at
+each reading, and nothing that has an entry for each row is kept.
+"""
+
+from ..runtime.hints import Callable, Iterable, Iterator, Sequence, Vector
+from .dense import Dense
+from .logistic import Outcomes
+
+
+class Block:
+    """Some rows: their part of X, their offsets, and their weights and labels."""
+
+    def __init__(self, X: Dense, offset: Vector, outcomes: Outcomes):
+        self.X, self.offset, self.outcomes = X, offset, outcomes
+        self.largest_offset = max(map(abs, offset)) if any(offset) else 0.0
+
+
+class Stream:
+    """Blocks that `read` makes afresh each time."""
+
+    def __init__(self, read: Callable[[], Iterator[Block]]):
+        self.read = read
+
+    def __iter__(self) -> Iterator[Block]:
+        return self.read()
+
+
+class _Derived:
+    """A stream whose blocks are made from those of other streams over the same rows."""
+
+    def __init__(self, make: Callable[..., Block], sources: Sequence[Iterable[Block]]):
+        self.make, self.sources = make, sources
+
+    def __iter__(self) -> Iterator[Block]:
+        return (blocks[0] for blocks in together(self))
+
+
+def derived(make: Callable[..., Block], *sources: Iterable[Block]) -> Iterable[Block]:
+    """`make` of each block of the sources: made now if they are in memory, and else on reading."""
+    if isinstance(sources[0], list):
+        return list(map(make, *sources))
+    return _Derived(make, sources)
+
+
+def together(*sources: Iterable[Block]) -> Iterator[Sequence[Block]]:
+    """The matching blocks of sources that hold the same rows. A stream is read only once."""
+    if isinstance(sources[0], list):
+        yield from zip(*sources)
+        return
+    root = sources[0]
+    while isinstance(root, _Derived):
+        root = root.sources[0]
+    for block in root:
+        made = {id(root): block}
+        yield [_block_of(source, made) for source in sources]
+
+
+def _block_of(source: Iterable[Block], made: dict[int, Block]) -> Block:
+    if id(source) not in made:
+        assert isinstance(source, _Derived)
+        made[id(source)] = source.make(*[_block_of(other, made) for other in source.sources])
+    return made[id(source)]
+
+
+def joined(pieces: Iterable[Iterable[float]]) -> list[float]:
+    """One list with an entry for every row, from one piece for each block."""
+    return [value for piece in pieces for value in piece]
