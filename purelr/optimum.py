@@ -9,6 +9,8 @@ from .check.zeros import check_with_zeros
 from .coordinates.exact import recentred
 from .coordinates.standard import Standardised, raw_coordinates
 from .coordinates.whitening import in_better_coordinates, require_full_rank
+from .data.indicators import with_codes
+from .data.merging import merged
 from .data.training import Training
 from .errors import CollinearityError, ConvergenceError, too_flat
 from .maths.firth import FirthPoint
@@ -27,7 +29,7 @@ from .verdicts.slow_descent import why_descent_failed
 
 
 def find_optimum(training: Training, method: Method) -> Answer:
-    problem = training.problem
+    problem = merged(with_codes(training.problem))  # The same objective, in less space.
     try:
         standard = Standardised(problem)
         require_plausible_rank(standard)
@@ -40,7 +42,7 @@ def find_optimum(training: Training, method: Method) -> Answer:
             return by_lasso(standard, method.run)
         return by_newton(standard, method.run)
     except CollinearityError:
-        if not problem.l1 and problem.row_count >= problem.param_count:
+        if not problem.l1 and problem.as_given.row_count >= problem.param_count:
             require_independent(problem)  # The solver met one dependence. This lists them all.
         raise
 

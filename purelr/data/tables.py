@@ -134,10 +134,9 @@ def read_container(X: Any, what: str = "X") -> "ColumnTable | list[Any]":
     names = None if hasattr(X, "toarray") else field_names(X)
     if names is not None:
         return _from_fields(names, _field_values(X, names))
-    rows = X if isinstance(X, SEQUENCES) else iterate(X, what)
-    if not (isinstance(rows, SEQUENCES) and set(map(type, rows)) <= {list, tuple, SEQUENCES[2]}):
-        rows = [_copied(row, i, what) for i, row in enumerate(rows)]
-    rows = list(rows)
+    if isinstance(X, list) and set(map(type, X)) <= set(SEQUENCES):
+        return X
+    rows = [_copied(row, i, what) for i, row in enumerate(iterate(X, what))]
     if rows and all(isinstance(row, dict) for row in rows):
         return _from_records(rows)
     description = getattr(X, "description", None)  # A database cursor's.
@@ -152,6 +151,8 @@ def _field_values(record: Any, names: Sequence[Any]) -> list[Any]:
 
 def _copied(row: Any, i: int, what: str) -> Any:
     """Each row is copied as it comes, since a generator may reuse its buffer."""
+    if type(row) in SEQUENCES:
+        return row[:]
     names = field_names(row)
     if names is None:
         try:

@@ -3,6 +3,7 @@
 import math
 
 from ..check.answer import Answer
+from ..data.merging import by_given_block
 from ..data.training import Training
 from ..data.values import read_text
 from ..errors import InputError, listed
@@ -111,9 +112,13 @@ class FittedModel(Model):
         if read_text(kind, "kind") not in RESIDUALS:
             raise InputError(f"kind must be 'deviance', 'pearson' or 'response', not {repr(kind)}")
         point = self._optimum
-        values = joined(RESIDUALS[kind](block.outcomes, point.z(block)) for block in point.blocks)
+        z = by_given_block(point.problem, joined(map(point.z, point.blocks)))
+        values = joined(RESIDUALS[kind](block.outcomes, some) for block, some in z)
         return self._by_input_row(values, math.nan if kind == "response" else 0.0)
 
     def leverage(self) -> list[float]:
         """The hat matrix's diagonal, S·xᵀH⁻¹x: one for each input row."""
-        return self._by_input_row(self._information().leverages(), 0.0)
+        problem, totals = self._optimum.problem, self._information().leverages()
+        if problem.row_counts:  # Identical rows have equal shares.
+            totals = [total / count for total, count in zip(totals, problem.row_counts)]
+        return self._by_input_row(joined(h for _, h in by_given_block(problem, totals)), 0.0)

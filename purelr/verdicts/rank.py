@@ -23,15 +23,14 @@ def require_plausible_rank(standard: Standardised) -> None:
     problem = standard.problem
     if problem.penalised:
         return
-    if (
-        problem.row_count < problem.param_count
-    ):  # Any n + 1 columns will do, which spares a huge XᵀX.
+    rows = problem.as_given.row_count
+    if rows < problem.param_count:  # Any n + 1 columns will do, which spares a huge XᵀX.
         try:
-            require_full_rank(_coordinates(standard, problem.row_count + 1), _constants(standard))
+            require_full_rank(_coordinates(standard, rows + 1), _constants(standard))
         except CollinearityError as error:
             raise CollinearityError(
                 f"there are {problem.param_count} parameters but only "
-                f"{counted(problem.row_count, 'distinct row')}, so the columns are dependent",
+                f"{counted(rows, 'row')}, so the columns are dependent",
                 ["Drop some, or set ", Option("l2"), " or ", Option("l1"), " above 0."],
                 error.columns,
                 error.direction,
