@@ -19,6 +19,7 @@ from .model.fitted import FittedModel
 from .model.model import Model
 from .selfcheck import selftest
 from .solvers.running import Step
+from .stream_fitting import fit_stream
 from .table_fitting import fit_table
 
 __version__ = "0.2.0"
@@ -37,6 +38,7 @@ __all__ = [
     "Step",
     "dot",
     "fit",
+    "fit_stream",
     "fit_table",
     "gradient",
     "gradient_descent",

@@ -5,8 +5,10 @@ whitened coordinates. If that fails too, the verdicts say why.
 """
 
 from .check.answer import Answer, check
+from .check.ridge import check_by_ridge
 from .check.zeros import check_with_zeros
 from .coordinates.exact import recentred
+from .coordinates.row_span import in_row_span, is_wide_ridge
 from .coordinates.standard import Standardised, raw_coordinates
 from .coordinates.whitening import in_better_coordinates, require_full_rank
 from .data.indicators import with_codes
@@ -22,7 +24,7 @@ from .solvers.lasso import lasso, lasso_start
 from .solvers.newton import damped_newton
 from .solvers.running import NEWTON_STEPS, Run
 from .solvers.start import null_params, propose
-from .verdicts.last_bits import require_real_overlap
+from .verdicts.last_bits import require_held, require_real_overlap
 from .verdicts.rank import require_independent, require_plausible_rank, require_unique_lasso
 from .verdicts.separation import require_both_classes, require_overlap, watched
 from .verdicts.slow_descent import why_descent_failed
@@ -40,6 +42,8 @@ def find_optimum(training: Training, method: Method) -> Answer:
             return by_descent(standard, method.run, method.learning_rate)
         if problem.l1:
             return by_lasso(standard, method.run)
+        if is_wide_ridge(problem) and method.run.start is None:
+            return by_row_span(standard, method.run)
         return by_newton(standard, method.run)
     except CollinearityError:
         if not problem.l1 and problem.as_given.row_count >= problem.param_count:
@@ -49,12 +53,15 @@ def find_optimum(training: Training, method: Method) -> Answer:
 
 def by_newton(standard: Standardised, run: Run) -> Answer:
     """The path of a plain fit, and of a ridge."""
-    problem = standard.problem
     if run.start is None:
-        point = propose(standard, standard.point(null_params(standard.problem)))
-    else:
-        point = standard.point(run.start)
+        return _solve_and_check(
+            propose(standard, standard.point(null_params(standard.problem))), run
+        )
+    return _solve_and_check(standard.point(run.start), run)
 
+
+def _solve_and_check(point: Point, run: Run) -> Answer:
+    problem = point.problem
     for attempt in (1, 2):
         iterates = damped_newton(
             point if attempt == 1 else in_better_coordinates(point, fully=True)
@@ -70,7 +77,15 @@ def by_newton(standard: Standardised, run: Run) -> Answer:
         require_independent(problem)
     else:
         require_overlap(point)
+        require_held(point)
     raise too_flat(point.params())
+
+
+def by_row_span(standard: Standardised, run: Run) -> Answer:
+    """A ridge with far more columns than rows. If it is too faint for this, all columns go on."""
+    point, _ = run.finish(damped_newton(in_row_span(standard, null_params(standard.problem))))
+    answer = check_by_ridge(Standardised(standard.problem, keep_baselines=True), point)
+    return answer or _solve_and_check(standard.point(point.params()), run)
 
 
 def by_lasso(standard: Standardised, run: Run) -> Answer:

@@ -3,9 +3,8 @@
 from .data.cells import Notation
 from .data.tables import ColumnTable, read_container, require_same_index
 from .data.training import Training
-from .data.values import read_flag, read_per_row
+from .data.values import read_flag
 from .errors import CollinearityError, InputError
-from .maths.blocks import joined
 from .method import Method
 from .model.fitted import FittedModel
 from .optimum import find_optimum
@@ -76,9 +75,7 @@ def fit_table(
     target, parsed = read_model_text(formula)
     roles: "dict[str, str | None]" = {"target": target}
     for role, value in given:
-        roles[role] = (
-            value if value is None or isinstance(value, str) else _added(data, role, value)
-        )
+        roles[role] = None if value is None else data.name_for(role, value)
     request = Request(data, parsed, roles, features, exclude, categorical, baseline, intercept)
     notation = Notation(missing, not_missing, "" if decimal is None else decimal, ignore_case)
     reading = Reading(request, notation, positive)
@@ -89,13 +86,6 @@ def fit_table(
         if not isinstance(value, str):
             model.metadata.pop(role, None)
     return model
-
-
-def _added(table: ColumnTable, role: str, values: PerRow) -> str:
-    """The name under which these numbers join the table."""
-    table.names.append(f"({role})")
-    table.columns.append(joined(read_per_row(values, role, table.height, 0.0)))
-    return table.names[-1]
 
 
 def fit_reading(reading: Reading, training: Training, method: Method) -> FittedModel:

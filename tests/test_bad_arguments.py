@@ -19,6 +19,7 @@ X, Y = [[1], [2], [3], [4]], [0, 1, 0, 1]
 MODEL = purelr.fit(X, Y)
 METRICS = MODEL.evaluate(X, Y)
 USUAL = {
+    "rows": lambda: zip([[1], [2], [3], [4]], [0, 1, 0, 1]),
     **dict.fromkeys(["z", "p", "margin", "learning_rate"], 0.1),
     **dict.fromkeys(["a", "b", "v", "params"], (1, 2)),
     "A": [[2, 0], [0, 2]],
@@ -62,7 +63,7 @@ def public_functions():
 
 
 @pytest.mark.parametrize(
-    "function", public_functions(), ids=lambda f: f"{f.__module__}.{f.__name__}"
+    "function", list(public_functions()), ids=lambda f: f"{f.__module__}.{f.__name__}"
 )
 def test_bad_arguments_raise_purelrs_own_errors(function):
     parameters = inspect.signature(function).parameters.values()

@@ -33,10 +33,11 @@ def enclose(point: Point, anchor: Point, hessian: Matrix) -> "list[float] | None
     # (1) Lower the Hessian by more than its rounding. A unit of distance moves θ_k by at most s_k.
     share = SLACK * len(hessian) * hessian_error(point.problem)
     L = cholesky(plus_diagonal(hessian, scaled(diagonal(hessian), -share)))
-    if L is None:
-        return None
-    rates = root_inverse_diagonal(L)  # s
+    return None if L is None else enclose_at_rates(point, anchor, root_inverse_diagonal(L))
 
+
+def enclose_at_rates(point: Point, anchor: Point, rates: Vector) -> "list[float] | None":
+    """The same, given the `rates` s."""
     gradient_bounds = plus(absolute(point.gradient()), penalty_errors(point))  # G
     fastest_z = largest_gap = 0.0
     for block in point.blocks:

@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 done, 1 no valid answer or failed check, 2 bad input."""
 
+import gc
 import io
 import os
 import signal
@@ -19,6 +20,7 @@ class Terminated(BaseException):
 
 
 def main(argv: "Sequence[str] | None" = None) -> int:
+    gc.set_threshold(100_000)  # Rows are many small objects, and hold no cycles to collect.
     _prepare_streams()
     args = parse(sys.argv[1:] if argv is None else argv)
     try:

@@ -5,6 +5,7 @@ import csv
 from collections.abc import Sequence
 
 from .. import __version__
+from ..runtime.hints import Any
 
 PENGUINS = "examples/penguins.csv --target sex"
 
@@ -96,16 +97,27 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"purelr {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, module: str, purpose: str, *examples: str) -> argparse.ArgumentParser:
-        epilog = "examples:" + "".join(f"\n  purelr {name} {example}" for example in examples)
-        style = argparse.RawDescriptionHelpFormatter
-        sub = commands.add_parser(
-            name, help=purpose, description=purpose, epilog=epilog, formatter_class=style
-        )
-        sub.set_defaults(module=module)
-        return sub
+    _fit_command(commands)
+    if "fit" not in argv[:1]:  # Declaring them takes a twentieth of a small fit's time.
+        _other_commands(commands)
+    return parser.parse_args(argv)
 
-    sub = command(
+
+def _command(
+    commands: Any, name: str, module: str, purpose: str, *examples: str
+) -> argparse.ArgumentParser:
+    epilog = "examples:" + "".join(f"\n  purelr {name} {example}" for example in examples)
+    style = argparse.RawDescriptionHelpFormatter
+    sub: argparse.ArgumentParser = commands.add_parser(
+        name, help=purpose, description=purpose, epilog=epilog, formatter_class=style
+    )
+    sub.set_defaults(module=module)
+    return sub
+
+
+def _fit_command(commands: Any) -> None:
+    sub = _command(
+        commands,
         "fit",
         ".fitting",
         "fit a model to a table",
@@ -126,14 +138,21 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--save", metavar="MODEL", help="write the model as JSON")
     add("--report", metavar="FILE.html", help="write a page of tables and charts")
 
-    predict = command(
+
+def _other_commands(commands: Any) -> None:
+    predict = _command(
+        commands,
         "predict",
         ".predicting",
         "add probability and prediction to each row",
         "model.json new.csv --output scored.csv",
     )
-    evaluate = command(
-        "evaluate", ".evaluating", "measure a model on labelled rows", "model.json test.csv"
+    evaluate = _command(
+        commands,
+        "evaluate",
+        ".evaluating",
+        "measure a model on labelled rows",
+        "model.json test.csv",
     )
     for sub in (predict, evaluate):
         sub.add_argument("model", metavar="MODEL", help="from fit --save")
@@ -148,7 +167,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     predict.add_argument("--output", metavar="FILE", help="default: standard output")
     _outcome(evaluate)
 
-    sub = command(
+    sub = _command(
+        commands,
         "certify",
         ".proving",
         "prove the optimum's digits",
@@ -158,13 +178,18 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     sub.add_argument("--digits", type=int, default=20, help="up to 1000 (default: 20)")
     sub.add_argument("--save", metavar="CERTIFICATE", help="write the certificate as JSON")
 
-    sub = command(
-        "verify", ".proving", "check a certificate against a table", f"proof.json {PENGUINS}"
+    sub = _command(
+        commands,
+        "verify",
+        ".proving",
+        "check a certificate against a table",
+        f"proof.json {PENGUINS}",
     )
     sub.add_argument("certificate", metavar="CERTIFICATE", help="from certify --save")
     _problem(sub)
 
-    sub = command(
+    sub = _command(
+        commands,
         "check",
         ".proving",
         "judge another program's coefficients",
@@ -179,7 +204,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--digits", type=float, default=9, help="the correct digits needed (default: 9)"
     )
 
-    sub = command(
+    sub = _command(
+        commands,
         "conform",
         ".conform",
         "score a program on the conformance suite",
@@ -207,8 +233,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     sub.add_argument("--export", metavar="FILE", help="write the suite as JSON")
     sub.add_argument("--json", action="store_true", help="print JSON")
 
-    command("vendor", ".vendor", "write the core as one file", "lr.py").add_argument(
+    _command(commands, "vendor", ".vendor", "write the core as one file", "lr.py").add_argument(
         "output", metavar="FILE.py"
     )
-    command("selftest", ".vendor", "check that this copy computes correctly", "")
-    return parser.parse_args(argv)
+    _command(commands, "selftest", ".vendor", "check that this copy computes correctly", "")

@@ -101,14 +101,13 @@ def _first_data_row(parsed: dict[str, list[Row]], wanted: Sequence[str]) -> tupl
     return min(candidates)[1:]
 
 
-def _lacks_first_name(header: list[str], below: list[list[str]], may_be_numbers: bool) -> bool:
+def _lacks_first_name(header: list[str], below: list[list[str]], is_unambiguous: bool) -> bool:
     """R writes a name before each row, and none above them. A decimal comma also adds a cell."""
-    if not below or any(len(cells) != len(header) + 1 for cells in below):
+    if not (below and is_unambiguous) or any(len(cells) != len(header) + 1 for cells in below):
         return False
     names = [cells[0] for cells in below]
-    are_numbers = all(EITHER_MARK.number(name) is not None for name in names)
     has_padding = not any(cells[-1].strip() for cells in below)
-    return len(set(names)) == len(names) and not has_padding and (may_be_numbers or not are_numbers)
+    return len(set(names)) == len(names) and not has_padding
 
 
 def _looks_like_data(header: list[str], below: list[list[str]], wanted: Sequence[str]) -> bool:

@@ -1,7 +1,6 @@
 """Messages, progress, and files that are written whole or not at all."""
 
 import io
-import json
 import math
 import os
 import re
@@ -55,6 +54,7 @@ def show(text: str) -> None:
 
 def as_json(value: Any) -> str:
     """Strict JSON, in which an infinite figure is the text "Infinity" or "-Infinity"."""
+    import json  # Slow to import, and a plain fit does not need it.
 
     def strict(item: Any) -> Any:
         if isinstance(item, dict):
@@ -67,6 +67,8 @@ def as_json(value: Any) -> str:
 
 
 def read_json(path: str) -> Any:
+    import json
+
     with open(path, "rb") as file:
         content = file.read(MAX_JSON_BYTES + 1)
     if len(content) > MAX_JSON_BYTES:
@@ -83,6 +85,8 @@ def require_writable(outputs: "list[str | None]", inputs: "list[str]") -> None:
     for path in paths:
         if paths.count(path) > 1:
             raise InputError(f"two outputs would both be written to {path}")
+        if path.lower().endswith(".gz"):
+            raise InputError(f"cannot write {path}: output is not compressed, so drop the .gz")
         if not os.path.isdir(os.path.dirname(path)):
             raise InputError(f"cannot write {path}: its folder does not exist")
         if os.path.exists(path):

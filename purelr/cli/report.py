@@ -42,12 +42,13 @@ def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
 
 def _records(records: Sequence[Mapping[str, Any]]) -> str:
-    keys = [key for key, value in records[0].items() if value is not None]
+    keys = [key for key in records[0] if any(record[key] is not None for record in records)]
     return _table(keys, ([_cell(record[key]) for key in keys] for record in records))
 
 
 def _odds_ratios(terms: Sequence[Mapping[str, Any]]) -> str:
-    keys = [key for key in ("estimate", "lower", "upper") if terms[0][key] is not None]
+    has_limits = all(None not in (term["lower"], term["upper"]) for term in terms)
+    keys = ["estimate", "lower", "upper"] if has_limits else ["estimate"]
     low, high = span([0.0, *(term[key] for term in terms for key in keys)])
 
     def bar(term: Mapping[str, Any]) -> str:

@@ -61,9 +61,9 @@ def rare_baselines(problem: Problem, spreads: Vector) -> Iterator[tuple[int, Seq
     for j, column in enumerate(next(iter(problem.blocks)).X.columns):
         if isinstance(column, Indicator):
             categories.setdefault(column.codes, []).append(j)
-    for places in categories.values():
+    for codes, places in categories.items():
         counts = [round(spreads[j] ** 2 * problem.row_count) for j in places]
         baseline_count = problem.row_count - sum(counts)
-        if 0 < baseline_count < max(counts):
+        if 0 < baseline_count < max(counts) and len(places) == codes.level_count - 1:
             commonest = places[counts.index(max(counts))]
             yield commonest, places, math.sqrt(baseline_count / problem.row_count)

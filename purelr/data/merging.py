@@ -11,7 +11,7 @@ from ..runtime.portable import SMALL_HEAP, as_vector
 from .values import in_blocks
 
 # These affect only time and memory.
-FEWEST_ROWS = 200
+FEWEST_TO_MERGE = 200
 MOSTLY_DISTINCT = 0.98  # A first block with this share of distinct rows ends the attempt.
 WORTHWHILE = 0.8  # The largest share of the rows that may be left.
 MOST_STREAM_CELLS = 1_000_000  # A stream's distinct rows must fit in memory.
@@ -19,11 +19,11 @@ MOST_STREAM_CELLS = 1_000_000  # A stream's distinct rows must fit in memory.
 
 def merged(problem: Problem) -> Problem:
     """Or the problem itself, if few rows repeat, or if adding their weights could round."""
-    if SMALL_HEAP or problem.row_count < FEWEST_ROWS or problem.total_weight * EPSILON > 1 / 2:
+    if SMALL_HEAP or problem.row_count < FEWEST_TO_MERGE or problem.total_weight * EPSILON > 1 / 2:
         return problem
     first = next(iter(problem.blocks))
     parts, many = _parts(first), MOSTLY_DISTINCT * first.X.height
-    if any(len(set(part)) > many for part in parts) or len(set(zip(*parts))) > many:
+    if any(len(set(part)) > many for part in parts[1:]) or len(set(zip(*parts))) > many:
         return problem
     from collections import Counter  # Not on every runtime.
 

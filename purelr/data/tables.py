@@ -1,9 +1,10 @@
 """Data whose columns have names, from any container. Nothing is imported for those."""
 
 from ..errors import InputError, listed
+from ..maths.blocks import joined
 from ..runtime.hints import Any, Iterator, Sequence
 from .cells import folded
-from .values import SEQUENCES, as_sequence, in_blocks, is_boolean, is_date, iterate
+from .values import SEQUENCES, as_sequence, in_blocks, is_boolean, is_date, iterate, read_per_row
 
 
 class Table:
@@ -68,6 +69,14 @@ class ColumnTable(Table):
             raise InputError(f"two columns are named {repr(repeated[0])}", columns=repeated[:1])
         self.unnamed = [name for name in self.names if name in ("", "Unnamed: 0")]
         self._cells: dict[int, Sequence[Any]] = {}
+
+    def name_for(self, role: str, value: Any) -> str:
+        """The column that a value names; or the name under which its numbers now join the table."""
+        if isinstance(value, str):
+            return value
+        self.names.append(f"({role})")
+        self.columns.append(joined(read_per_row(value, role, self.height, 0.0)))
+        return self.names[-1]
 
     def cells(self, j: int) -> Sequence[Any]:
         if j not in self._cells:

@@ -1,8 +1,8 @@
 """`fit`'s data and penalties, read into a problem."""
 
 from ..errors import InputError
-from ..maths.blocks import Block
-from ..maths.categories import matrix_of, picked_rows
+from ..maths.blocks import Block, picked_block
+from ..maths.categories import matrix_of
 from ..maths.logistic import Outcomes
 from ..maths.problem import Problem
 from ..runtime.floats import LARGE
@@ -109,12 +109,8 @@ def _read_strictly(design: Design, table: Table) -> Iterator[tuple[Sequence[int]
 
 def block_of(columns: Sequence[Any], intercept: bool, offset: Vector, outcomes: Outcomes) -> Block:
     """The rows that have weight, with the intercept's column put first."""
-    if not all(outcomes.weights):
-        kept = [i for i, weight in enumerate(outcomes.weights) if weight]
-        columns = picked_rows(columns, kept)
-        offset, weights, y, not_y = picked_rows(
-            [offset, outcomes.weights, outcomes.y, outcomes.not_y], kept
-        )
-        outcomes = Outcomes(weights, y, not_y)
     ones = [as_vector([1.0] * len(offset))] if intercept else []
-    return Block(matrix_of(ones + list(columns), len(offset)), offset, outcomes)
+    block = Block(matrix_of(ones + list(columns), len(offset)), offset, outcomes)
+    if all(outcomes.weights):
+        return block
+    return picked_block(block, [i for i, weight in enumerate(outcomes.weights) if weight])

@@ -2,6 +2,7 @@
 
 import math
 
+from ..data.counts import RowCounts
 from ..data.labels import read_outcomes
 from ..data.tables import require_same_index
 from ..data.values import as_column, read_count, read_number, read_numbers
@@ -64,6 +65,7 @@ class Metrics:
 
     def _set_rows(self, z: Vector, blocks: Sequence[Outcomes]) -> None:
         weights, y = joined(o.weights for o in blocks), joined(o.y for o in blocks)
+        self.row_counts: "RowCounts | None" = None  # Of a table, which can lose rows.
         self._z, self._outcomes = z, Outcomes(weights, y, joined(o.not_y for o in blocks))
         self.positives, self.negatives = sum(self._outcomes.successes), sum(self._outcomes.failures)
 

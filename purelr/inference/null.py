@@ -3,7 +3,7 @@
 import math
 
 from ..coordinates.standard import Standardised
-from ..maths.logistic import Outcomes
+from ..maths.logistic import Outcomes, logloss
 from ..maths.objective import Point
 from ..maths.problem import Problem
 from ..runtime.portable import log1p
@@ -23,7 +23,10 @@ def null_fit(standard: Standardised) -> Point:
 def null_loglik(problem: Problem) -> float:
     if problem.intercept and not (problem.successes and problem.failures):
         return 0.0  # The limit, which only a Firth fit can ask for.
-    return null_fit(Standardised(problem)).loglik()
+    if any(block.largest_offset for block in problem.blocks):
+        return null_fit(Standardised(problem)).loglik()
+    z = null_params(problem)[0] if problem.intercept else 0.0  # The same in every row.
+    return -problem.successes * logloss(z) - problem.failures * logloss(-z)
 
 
 def saturated_logliks(outcomes: Outcomes) -> list[float]:

@@ -11,16 +11,18 @@ from ..runtime.floats import EPSILON, LARGE
 from ..runtime.hints import Iterable, Matrix
 from .refit import loss_rounding, refit
 
-MOST_REFITS = 80
+MOST_REFITS = 120
 FIRST_MOVE = 20  # The most that the first guess may move any z.
 MOST_GROWTH = 16  # From one guess to the next.
+RESOLVED = 1e5 * EPSILON  # A limit is centre + distance. Below this share, too few digits are left.
 
 
 def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     """The value of parameter j at which the refit has √(2·rise) = |width|, on the side of its sign.
 
     Newton's method in t, the distance in standard errors, inside a bracket. A limit is returned
-    only once a refit there has shown that rise. It is infinite if even LARGE falls short.
+    only once a refit there has shown that rise, or refits on both sides of it have met. It is
+    infinite if even LARGE falls short, and NaN if floats cannot locate it.
     """
     goal, centre, lowest = abs(width), best.params(), best.loss()
     tolerance = EPSILON**0.65 + loss_rounding(best) / goal
@@ -32,7 +34,7 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     step = times(root, scaled(loading, 1 / stderr))
     aim, aim_t = Point(best.coordinates, plus(best.theta, step)), 1.0
     path = times(best.coordinates.B, step)
-    inside, outside = 0.0, math.inf
+    inside, outside, too_high = 0.0, math.inf, math.inf
     t = min(goal, FIRST_MOVE / max(max(map(abs, block.X.times(step))) for block in best.blocks))
     for _ in range(MOST_REFITS):
         t = min(t, farthest)
@@ -48,7 +50,12 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
             return origin[j]
         if height < goal and t == farthest:
             return math.copysign(math.inf, width)
-        inside, outside = (t, outside) if height < goal else (inside, t)
+        if height < goal:
+            inside = t
+        else:
+            outside = too_high = t
+        if too_high - inside <= 2 * EPSILON * inside:  # A far row can make the rise this steep.
+            return origin[j] if abs(origin[j]) > RESOLVED * abs(centre[j]) else math.nan
 
         # Aim the next start through this refit.
         aim, aim_t, path = point, t, scaled(minus(point.params(), centre), 1 / t)
@@ -57,10 +64,7 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
         if not inside < guess < min(outside, MOST_GROWTH * t):
             guess = min((inside + outside) / 2, MOST_GROWTH * t)
         t = guess
-    name = best.problem.names[j]
-    raise ConvergenceError(
-        f"floats cannot locate a profile limit of {name}", columns=[name], params=centre
-    )
+    return math.nan
 
 
 def _extrapolated(best: Point, aim: Point, share: float) -> Iterable[Block]:

@@ -5,6 +5,7 @@ each reading, and nothing that has an entry for each row is kept.
 """
 
 from ..runtime.hints import Callable, Iterable, Iterator, Sequence, Vector
+from .categories import matrix_of, picked_rows
 from .dense import Dense
 from .logistic import Outcomes
 
@@ -15,6 +16,16 @@ class Block:
     def __init__(self, X: Dense, offset: Vector, outcomes: Outcomes):
         self.X, self.offset, self.outcomes = X, offset, outcomes
         self.largest_offset = max(map(abs, offset)) if any(offset) else 0.0
+
+
+def picked_block(block: Block, rows: Sequence[int]) -> Block:
+    """The same block, in these rows only."""
+    outcomes = block.outcomes
+    offset, weights, y, not_y = picked_rows(
+        [block.offset, outcomes.weights, outcomes.y, outcomes.not_y], rows
+    )
+    X = matrix_of(picked_rows(block.X.columns, rows), len(rows))
+    return Block(X, offset, Outcomes(weights, y, not_y))
 
 
 class Stream:
@@ -66,4 +77,7 @@ def _block_of(source: Iterable[Block], made: dict[int, Block]) -> Block:
 
 def joined(pieces: Iterable[Iterable[float]]) -> list[float]:
     """One list with an entry for every row, from one piece for each block."""
-    return [value for piece in pieces for value in piece]
+    values: list[float] = []
+    for piece in pieces:
+        values.extend(piece)
+    return values

@@ -5,10 +5,12 @@ rows, and two categories meet in one table of sums. XᵀSX then costs the square
 categories, and not of their levels. No product rounds more than its dense form does.
 """
 
+import math
+
 from ..runtime.hints import Any, Callable, Iterator, Matrix, Sequence, Vector
 from ..runtime.portable import accurate_sum, as_vector, picker
 from .dense import Dense
-from .vector import multiply
+from .vector import multiply, times_own_transpose
 
 FEWEST_CODED = 4  # A category with fewer columns is faster as plain numbers.
 
@@ -135,6 +137,19 @@ class Coded(Dense):
                 _add_crossing(result, first, second, s)
         return result
 
+    def row_lengths(self, root: Matrix) -> list[float]:
+        """√(xᵀ·C·x), with C = root·rootᵀ, as a sum over pairs of numbers and categories."""
+        if not self._categories:
+            return super().row_lengths(root)
+        C, terms = times_own_transpose(root), []
+        for k, column in zip(self._places, self._numbers().columns):
+            both_ways = [x if j in self._places else 2 * x for j, x in enumerate(C[k])]
+            terms.append(multiply(column, self.times(both_ways)))
+        for count, first in enumerate(self._categories):
+            for second in self._categories[: count + 1]:
+                terms.append(_looked_up(C, first, second))
+        return [math.sqrt(abs(sum(row))) for row in zip(*terms)]
+
     def absolute(self) -> Dense:
         columns = [c if isinstance(c, Indicator) else as_vector(map(abs, c)) for c in self.columns]
         return Coded(columns, self.height)
@@ -148,6 +163,16 @@ def _add_crossing(result: Matrix, first: _Category, second: _Category, s: Vector
         sums, row = table[a], result[j]
         for k, b, b_value in second.members:
             row[k] = result[k][j] = sums[b] * a_value * b_value
+
+
+def _looked_up(C: Matrix, first: _Category, second: _Category) -> list[float]:
+    """Each row's share of xᵀ·C·x from this pair of categories, taken both ways round."""
+    table = [[0.0] * second.codes.level_count for _ in range(first.codes.level_count)]
+    for j, a, a_value in first.members:
+        row, factor = C[j], a_value if first is second else 2 * a_value
+        for k, b, b_value in second.members:
+            table[a][b] = factor * row[k] * b_value
+    return [table[a][b] for a, b in zip(first.codes.codes, second.codes.codes)]
 
 
 def matrix_of(columns: Sequence[Any], height: int) -> Dense:

@@ -1,9 +1,9 @@
 """A block's part of the matrix X, and the three products that the formulas need of it."""
 
 from ..runtime.hints import Iterable, Matrix, Sequence, Vector
-from ..runtime.portable import as_vector, rows_of
+from ..runtime.portable import as_vector, hypot, rows_of
 from .gram import gram
-from .vector import dot, times
+from .vector import dot, times, transposed
 
 
 class Dense:
@@ -29,6 +29,11 @@ class Dense:
     def gram(self, s: Vector) -> Matrix:
         """XᵀSX, where S has s on its diagonal."""
         return gram(self.columns, s)
+
+    def row_lengths(self, root: Matrix) -> list[float]:
+        """‖rootᵀ·x‖ for each row x. Only leverages and Firth's penalty need it."""
+        products = [self.times(column) for column in transposed(root)]
+        return list(map(hypot, *products)) if products else [0.0] * self.height
 
     def absolute(self) -> "Dense":
         """|X|, entry by entry, from which the check bounds the rounding in those products."""

@@ -8,19 +8,18 @@ import math
 
 from ..errors import too_flat
 from ..runtime.hints import Matrix, Vector
-from ..runtime.portable import as_vector, hypot
+from ..runtime.portable import as_vector
 from .blocks import Block, derived, together
 from .cholesky import cholesky, inverse_root
 from .coordinates import Coordinates
 from .logistic import Outcomes
 from .objective import Point
-from .vector import diagonal, plus_scaled, sum_of_matrices, transposed
+from .vector import diagonal, plus_scaled, sum_of_matrices
 
 
 def z_stderr(block: Block, root: Matrix) -> list[float]:
     """√(xᵀ·H⁻¹·x) for each row, the standard error of its z, where H⁻¹ = root·rootᵀ."""
-    products = [block.X.times(column) for column in transposed(root)]
-    return list(map(hypot, *products)) if products else [0.0] * block.X.height
+    return block.X.row_lengths(root)
 
 
 def leverages(block: Block, curvatures: Vector, root: Matrix) -> list[float]:

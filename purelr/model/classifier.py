@@ -2,6 +2,8 @@
 
 import math
 
+from ..data.cells import Notation
+from ..data.counts import RowCounts
 from ..data.design import INTERCEPT, Design
 from ..data.features import Feature
 from ..data.labels import Classes, read_outcomes
@@ -15,6 +17,10 @@ from ..maths.dense import Dense
 from ..maths.logistic import sigmoid
 from ..maths.vector import norm
 from ..runtime.hints import Any, Data, Iterator, Label, Labels, PerRow, Sequence, Vector
+from ..tables.measuring import measure
+from ..tables.reading import Store
+
+NEEDS_OFFSET = "this model was fitted with an offset: pass offset=, or offset=0"
 
 
 class Classifier:
@@ -66,17 +72,29 @@ class Classifier:
                 and len(data.names) == len(self.design.columns)
                 and data.names != self.design.columns
             ):
+                self._require_plain_terms()
                 data.names = list(self.design.columns)
             for rows, columns in self.design.read(data):
                 yield matrix_of(columns, len(rows))
             return
         for first, some in in_blocks(data):
+            if set(map(type, some)) != {dict}:
+                self._require_plain_terms()
             if dict in map(type, some):
                 some = [self._encoded(row, i) for i, row in enumerate(some, first)]
             columns = read_columns(some, self.design.columns, first)
             if self.design.limits_numbers():
                 self.design.require_possible(columns, first)
             yield Dense(columns, len(some))
+
+    def _require_plain_terms(self) -> None:
+        """Nothing could tell a raw x from log(x), in a row without names."""
+        for term in self.design.terms:
+            if len(term.variables) > 1 or term.variables[0].transform is not None:
+                raise InputError(
+                    f"the rows have no names, so {term.name} cannot be made from them",
+                    "Give raw values by name, as dicts or a table.",
+                )
 
     def _encoded(self, row: Any, i: int) -> Any:
         try:
@@ -93,7 +111,7 @@ class Classifier:
         if offset is None and self.has_offset:
             offset = self.metadata.get("offset")
             if not (isinstance(offset, str) and isinstance(data, Table)):
-                raise InputError("this model was fitted with an offset: pass offset=, or offset=0")
+                raise InputError(NEEDS_OFFSET)
         matrices = list(self._matrices(data))
         row_count = sum([matrix.height for matrix in matrices])
         offsets = read_per_row(self._column_or(offset, data), "offset", row_count, 0.0)
@@ -147,20 +165,46 @@ class Classifier:
         weights: "PerRow | str" = None,
         offset: "PerRow | str" = None,
     ) -> Metrics:
-        """How well the model predicts these labels. In a table, the last three may name columns."""
+        """How well the model predicts these labels.
+
+        If `y` names a column of a table, this does as the `evaluate` command does. It drops rows
+        with a missing value, and by default uses the fit's columns of weights, trials and offset.
+        """
         require_same_index([("X", X), ("y", y), ("weights", weights), ("offset", offset)])
         data = read_container(X)
+        if isinstance(y, str) and isinstance(data, Table):
+            given = {"target": y, "weights": weights, "trials": None, "offset": offset}
+            return self._evaluate_table(data, given)
         z = self.decision_function(data, offset)
         if not z:
             raise InputError("X has no rows")
-        if isinstance(y, str) and isinstance(data, Table):
-            y = data.cells(data.index(y))
         weights = self._column_or(weights, data)
         _, outcomes = read_outcomes(y, weights, len(z), classes=Classes(self.classes))
         return metrics_of(z, outcomes)
+
+    def _evaluate_table(self, table: ColumnTable, given: dict[str, Any]) -> Metrics:
+        roles = {}
+        for role, value in given.items():
+            name = self.metadata.get(role) if value is None else table.name_for(role, value)
+            if isinstance(name, str):
+                roles[role] = name
+        if self.has_offset and "offset" not in roles:
+            raise InputError(NEEDS_OFFSET)
+        metrics, counts = evaluated(self, table, self.design.notation, roles, [])
+        metrics.row_counts = counts
+        return metrics
 
 
 def predictors(model: Classifier, X: Dense, offsets: Vector) -> list[float]:
     """z for one block, which has been read already."""
     intercept, products = model.intercept, X.times(model.coef)
     return [offset + intercept + product for offset, product in zip(offsets, products)]
+
+
+def evaluated(
+    model: Classifier, table: Table, notation: Notation, roles: dict[str, str], store: Store
+) -> tuple[Metrics, RowCounts]:
+    def score(X: Dense) -> list[float]:
+        return predictors(model, X, [0.0] * X.height)
+
+    return measure(model.design, model.classes, score, table, notation, roles, store)

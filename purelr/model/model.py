@@ -173,7 +173,10 @@ class Model(Classifier):
     def intervals(
         self, level: float = 0.95, method: str = "wald", robust: bool = False
     ) -> list[tuple[float, float]]:
-        """A (lower, upper) pair for each parameter. `method` is "wald" or "profile"."""
+        """A (lower, upper) pair for each parameter. `method` is "wald" or "profile".
+
+        A profile limit that floats cannot locate is NaN.
+        """
         width, robust = normal_width(level), read_flag(robust, "robust")
         if read_text(method, "method") not in ("wald", "profile"):
             raise InputError(f"method must be 'wald' or 'profile', not {repr(method)}")
@@ -223,9 +226,9 @@ class Model(Classifier):
             limits = self.intervals(level, method, robust and method == "wald")
             for row, error, (lower, upper) in zip(rows, errors, limits):
                 z = row["estimate"] / error
-                row.update(
-                    {"stderr": error, "z": z, "p": normal_p(z), "lower": lower, "upper": upper}
-                )
+                row.update({"stderr": error, "z": z, "p": normal_p(z)})
+                row["lower"] = None if math.isnan(lower) else lower
+                row["upper"] = None if math.isnan(upper) else upper
         return rows
 
     def summary(self, level: float = 0.95, method: str = "wald", robust: bool = False) -> str:

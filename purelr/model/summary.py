@@ -59,6 +59,9 @@ class Summary:
             kind = "Wald" if method == "wald" else "profile-likelihood"
             errors = " Standard errors are robust (HC0)." if robust else ""
             self.below.append(f"lower and upper are {100 * level:g}% {kind} limits.{errors}")
+        lost = [row["name"] for row in self.table if None in (row["lower"], row["upper"])]
+        if lost and not penalties:
+            self._withhold(f"Floats cannot locate a profile limit of {', '.join(lost)}.")
         self.below.append(
             f"Log-likelihood {model.loglik:.8g}, deviance {model.deviance:.8g}, "
             f"null deviance {model.null_deviance:.8g}"

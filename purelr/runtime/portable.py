@@ -37,7 +37,7 @@ if TYPE_CHECKING or not SMALL_HEAP:
 
     def rows_of(columns: Sequence[Vector]) -> Iterable[Vector]:
         """The rows, for reading again and again."""
-        return list(map(as_vector, zip(*columns)))
+        return list(zip(*columns) if CPYTHON else map(as_vector, zip(*columns)))
 
     def picker(places: Sequence[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
         """A function that takes these places from a sequence."""

@@ -4,8 +4,8 @@ A guess is only ever a start. Delete this file, and every fit still solves and i
 gives the same answer to within its bound. The constants were tuned on benchmarks, and affect only
 the time.
 
-Method: BFGS takes Newton-like steps with an old H⁻¹, which it
-corrects from the change in the gradient. A tall problem takes that H⁻¹ from a sample of its rows.
+Method: BFGS takes Newton-like steps with an old H⁻¹, which it corrects from the change in the
+gradient. A tall problem takes that H⁻¹ from a sample of its rows.
 """
 
 import math
@@ -13,8 +13,8 @@ import math
 from ..check.answer import anchor_for
 from ..coordinates.standard import Standardised
 from ..errors import PurelrError
-from ..maths.blocks import Block
-from ..maths.categories import matrix_of, picked_rows
+from ..maths.blocks import Block, joined, picked_block
+from ..maths.categories import Codes, Indicator, matrix_of
 from ..maths.cholesky import cholesky, inverse_root
 from ..maths.coordinates import Coordinates
 from ..maths.logistic import Outcomes
@@ -30,8 +30,8 @@ from ..maths.vector import (
     times_own_transpose,
 )
 from ..runtime.floats import LARGE
-from ..runtime.hints import Callable, Matrix, Vector
-from ..runtime.portable import SMALL_HEAP
+from ..runtime.hints import Any, Callable, Matrix, Sequence, Vector
+from ..runtime.portable import SMALL_HEAP, as_vector
 from .lasso import lasso
 from .line_search import NEGLIGIBLE_STEP, line_search
 from .running import MANY_STEPS, Run
@@ -41,7 +41,6 @@ SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN, LONGEST_STRIDE = 500, 25, 7
 STREAM_SAMPLE_CELLS = 300_000
 ROUGH_STEP = 0.3  # A sample is no more accurate than this.
 ROUGH_LASSO_STEP = 3.0
-NEAR_ENOUGH = NEGLIGIBLE_STEP / 6  # The largest change in z is a few times the step in θ.
 LONG_STEP = 1.5  # Shorter steps in θ skip the line search.
 MOST_STEPS, MOST_HESSIANS = 25, 3
 
@@ -54,15 +53,20 @@ def propose(standard: Standardised, point: Point) -> Point:
         if point.problem.l1:
             return _lasso_guess(standard, point)
         start, inverse = _from_sample(point)
-        return _refreshed_bfgs(start, inverse, NEAR_ENOUGH)
+        return _refreshed_bfgs(start, inverse, _near_enough(point))
     except PurelrError:
         return point
+
+
+def _near_enough(point: Point) -> float:
+    """A step in θ that moves no z by more than Newton's last step may."""
+    return NEGLIGIBLE_STEP / (4 + len(point.theta) / 10)
 
 
 def _lasso_guess(standard: Standardised, point: Point) -> Point:
     """Rough fits find most of the active set, and BFGS goes on with it."""
     point, before = Run(MANY_STEPS).finish(lasso(standard, point, ROUGH_LASSO_STEP))
-    guess = _refreshed_bfgs(point, _inverse_hessian(anchor_for(point, before)), NEAR_ENOUGH)
+    guess = _refreshed_bfgs(point, _inverse_hessian(anchor_for(point, before)), _near_enough(point))
     pairs = zip(point.coordinates.signs, guess.params())
     return guess if all(sign * value > 0 for sign, value in pairs if sign) else point
 
@@ -145,7 +149,8 @@ def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
     stride |= 1  # Odd, because rows often come in pairs.
     if stride == 1 or SMALL_HEAP:
         return point, None
-    sampled = [_every_few_rows(block, stride) for block in whole.blocks]
+    parts = [_every_few_rows(block, stride) for block in whole.blocks]
+    sampled = [_stacked(parts[first : first + stride]) for first in range(0, len(parts), stride)]
     sample = Point(Coordinates(problem, whole.origin, whole.axes, sampled), point.theta)
 
     one_row = stride * problem.total_weight / problem.row_count / 4  # A sample may be singular.
@@ -155,9 +160,26 @@ def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
 
 def _every_few_rows(block: Block, stride: int) -> Block:
     rows = range(min(stride // 2, block.X.height - 1), block.X.height, stride)
-    outcomes = block.outcomes
-    offset, weights, y, not_y = picked_rows(
-        [block.offset, outcomes.weights, outcomes.y, outcomes.not_y], rows
-    )
-    X = matrix_of(picked_rows(block.X.columns, rows), len(rows))
-    return Block(X, offset, Outcomes(scaled(weights, block.X.height / len(rows)), y, not_y))
+    picked, share = picked_block(block, rows), block.X.height / len(rows)
+    old = picked.outcomes
+    return Block(picked.X, picked.offset, Outcomes(scaled(old.weights, share), old.y, old.not_y))
+
+
+def _stacked(blocks: Sequence[Block]) -> Block:
+    """One block of them all, since each costs some time however few its rows."""
+    if len(blocks) == 1:
+        return blocks[0]
+    codes: dict[Codes, Codes] = {}
+    columns: list[Any] = []
+    for pieces in zip(*[block.X.columns for block in blocks]):
+        first = pieces[0]
+        if not isinstance(first, Indicator):
+            columns.append(as_vector(joined(pieces)))
+            continue
+        if first.codes not in codes:
+            every_code = [code for piece in pieces for code in piece.codes.codes]
+            codes[first.codes] = Codes(every_code, first.codes.level_count)
+        columns.append(Indicator(codes[first.codes], first.level, first.value))
+    others = [(b.offset, b.outcomes.weights, b.outcomes.y, b.outcomes.not_y) for b in blocks]
+    offset, weights, y, not_y = map(joined, zip(*others))
+    return Block(matrix_of(columns, len(offset)), offset, Outcomes(weights, y, not_y))

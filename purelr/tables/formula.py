@@ -8,7 +8,7 @@ atom     = name | "." | "(" sum ")" | ("C" | "log" | "sqrt") "(" name ")" | "I("
 """
 
 from ..data.terms import MOST_POWER
-from ..errors import InputError
+from ..errors import InputError, Option, Wording
 from ..runtime.hints import Any, Callable, Sequence
 
 MOST_TERMS = 1000
@@ -59,7 +59,7 @@ class Formula:
                     use.token.start, cause, "Put it inside C() everywhere, or nowhere."
                 )
 
-    def error(self, start: int, cause: str, remedy: str = GRAMMAR) -> InputError:
+    def error(self, start: int, cause: str, remedy: Wording = GRAMMAR) -> InputError:
         marked = f"{self.text[max(0, start - 30) : start]}▸{self.text[start : start + 30]}"
         return InputError(
             f"at character {start + 1} of the formula, {repr(marked)}: {cause}", remedy
@@ -82,6 +82,12 @@ class Formula:
                 tokens.append(Token(kind, word, start))
             elif text[start] in "~+-*:()^":
                 tokens.append(Token(text[start], text[start], start))
+            elif text[start] == "," and tokens and tokens[0].text == "cbind":
+                raise self.error(
+                    0,
+                    "there is no cbind",
+                    ["Make the successes the target, and give ", Option("trials"), "."],
+                )
             elif not text[start].isspace():
                 raise self.error(start, f"{repr(text[start])} has no meaning here")
             start = end
@@ -137,6 +143,8 @@ class Formula:
         return self.uses[-1]
 
     def _call(self, function: Token) -> Use:
+        if function.text in ("factor", "as.factor"):
+            raise self.error(function.start, f"there is no {function.text}", "Write C() for it.")
         if function.text not in ("C", "log", "sqrt", "I"):
             raise self.error(function.start, f"there is no function {function.text}")
         self._take("(", "")

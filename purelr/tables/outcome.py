@@ -112,7 +112,7 @@ class Outcome:
             [
                 "Recode it, or drop it with ",
                 Option("missing", others if is_stray else None),
-                ". Counts need ",
+                ", which applies to every column. Counts need ",
                 Option("trials"),
                 ", and proportions ",
                 Option("weights"),

@@ -11,7 +11,7 @@ class Cone:
     """A direction, and edges along which it may move without disturbing the rows tied at 0.
 
     Only directions matter, so any vector may be rescaled by a positive factor. To keep a·d ≥ 1
-    meaningful, d carries its denominator as a last entry. Rows end in 0 and edges do too.
+    meaningful, d carries its denominator as a last entry. Edges end in 0, and so must rows.
     """
 
     def __init__(self, start: Sequence[int]):
