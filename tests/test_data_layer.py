@@ -489,3 +489,44 @@ def test_a_damaged_gzip_file_is_named(run, save):
     for content in (whole[:-9], b"dose,y\n", whole[:20] + b"\xff" * 9 + whole[29:]):
         status, _, error = run("fit", save(content, "t.csv.gz"), "--target", "y")
         assert status == 2 and "t.csv.gz is damaged" in error
+
+
+@pytest.mark.parametrize("formula", ["y ~ dose + log(age)", "y ~ dose + dose:age"])
+def test_nameless_rows_cannot_skip_a_transform(formula):
+    model = fit_table({"dose": DOSE, "age": AGE, "y": Y}, formula)
+    with pytest.raises(InputError, match="no names"):
+        model.predict_proba([[1.5, 30]])
+
+
+@pytest.mark.parametrize("role", ["weights", "trials", "offset"])
+def test_evaluate_reads_a_table_as_the_command_does(role, run, save):
+    columns = {"dose": [*DOSE[:-1], None], "n": [3, 1, 2] * 4, "y": Y}
+    model = fit_table(columns, "y ~ dose", **{role: "n"})
+    rows = [columns, *zip(*columns.values())]
+    path = save("".join(",".join(map(str, row)).replace("None", "") + "\n" for row in rows))
+    saved = save(json.dumps(model.to_dict()), "model.json")
+    by_command = json.loads(run("evaluate", saved, path, "--json")[1])
+    metrics = model.evaluate(columns, "y")
+    assert metrics.logloss() == by_command["logloss"]
+    assert metrics.logloss() == pytest.approx(-model.loglik / model.observations, rel=1e-13)
+    assert metrics.row_counts.by_column == {"dose": 1}
+
+
+def test_unquoted_decimal_commas_are_not_taken_for_row_names(run, save):
+    model = save(json.dumps(fit_table({"dose": DOSE, "y": Y}, "y").to_dict()), "model.json")
+    status, output, error = run("predict", model, save("name,dose\nA,1,5\nB,2,25\n"))
+    assert status != 0 and "3 cells" in output + error
+
+
+def test_output_is_never_named_as_if_compressed(run, save, tmp_path):
+    path = save("x,y\n1,0\n2,1\n3,0\n")
+    assert run("fit", path, "--target", "y", "--save", tmp_path / "m.json.gz")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("formula", "remedy"), [("cbind(a, b) ~ c", "trials"), ("a ~ factor(b)", "C")]
+)
+def test_other_spellings_of_r_get_their_replacement(formula, remedy):
+    with pytest.raises(InputError) as caught:
+        fit_table({"a": Y, "b": Y, "c": DOSE}, formula)
+    assert remedy in caught.value.remedy

@@ -9,9 +9,7 @@ import math
 
 from ..coordinates.whitening import WELL_CONDITIONED, costs_digits, in_better_coordinates
 from ..errors import ConvergenceError
-from ..maths.categories import Indicator
 from ..maths.cholesky import cholesky, inverse_root, solve, solve_factored
-from ..maths.dense import Dense
 from ..maths.firth import FirthPoint, z_stderr
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, multiply, scaled, sum_of_vectors
@@ -19,6 +17,7 @@ from ..runtime.floats import EPSILON
 from ..runtime.hints import Iterator, Sequence
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size, step_size
 from .newton import damped_newton
+from .rivals import UNCERTAIN, may_have_rivals
 from .start import propose_downhill
 
 # The leverages lag a step behind, so each step removes only a share of the error.
@@ -27,8 +26,6 @@ LAST_SEARCH_STEP = 1024 * EPSILON  # The search goes this far, so that few such 
 TRIAL_STEP = 0.001  # A trial descent ends at this size, with its loss known to about the square.
 TRIAL_ROUNDS = 100  # Or after this many steps.
 PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
-UNCERTAIN = 1.0  # A standard error of z. Its square is half of what could bend the objective.
-ALWAYS_SEARCHED = 200  # With fewer rows than this, the search is cheap.
 FAR_Z = 40  # A row this far out has no say.
 
 
@@ -52,7 +49,7 @@ def lowest_found(starts: Sequence[Point]) -> Point:
     ends = [_trial_descent(start, TRIAL_STEP) for start in starts]
     best, explored = min(ends, key=lambda end: end.loss()), None
     hopeless = 4 * len(best.theta) + 10  # No start this far above the best has been seen to win.
-    while best is not explored and _may_have_rivals(best):
+    while best is not explored and isinstance(best, FirthPoint) and may_have_rivals(best):
         explored = best
         for other in _other_starts(explored):
             if other.loss() < best.loss() + hopeless:
@@ -60,27 +57,6 @@ def lowest_found(starts: Sequence[Point]) -> Point:
                 if found.loss() < best.loss() - TRIAL_STEP**2:
                     best = found
     return _trial_descent(best, LAST_SEARCH_STEP)
-
-
-def _may_have_rivals(best: Point) -> bool:
-    """Whether some row's z is so uncertain that another minimum is worth a search.
-
-    The objective's Hessian is at least Σ S·(1 - v/2)·x·xᵀ, where v is the variance of a row's z.
-    So only a row with a large v can bend it. A rare level's rows have one, but they share it, and
-    move together. So of a large table's v, only the part from its numbers is counted.
-    """
-    assert isinstance(best, FirthPoint)
-    if best.factor is None or best.problem.as_given.row_count < ALWAYS_SEARCHED:
-        return True
-    root = inverse_root(best.factor)
-    for block in best.whole.blocks:
-        places = [j for j, c in enumerate(block.X.columns) if not isinstance(c, Indicator)]
-        if len(places) < len(root):
-            places = places[best.problem.slope_places.start :]  # The intercept is a level too.
-        numbers = Dense([block.X.columns[j] for j in places], block.X.height)
-        if places and max(numbers.row_lengths([root[j] for j in places])) > UNCERTAIN:
-            return True
-    return False
 
 
 def _adjusted_newton_step(point: Point) -> tuple[Point, float]:
