@@ -114,3 +114,4 @@ d = pd.read_csv('{path}').dropna()
 y = d.pop('{target}')
 print(LogisticRegression(alpha=0).fit(pd.get_dummies(d, drop_first=True), y).coef_)""",
 }
+LOGISTF = "d <- read.csv('{path}'); d$y <- d$y == 'yes'; print(confint(logistf::logistf(y ~ ., d)))"

@@ -18,13 +18,13 @@ from functools import partial
 from pathlib import Path
 
 import rivals
-from inputs import SHAPES, sample
+from inputs import REAL_SHAPES, SHAPES, sample, table, write_csv
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import purelr  # noqa: E402
-from purelr import fit, oracle  # noqa: E402
+from purelr import fit, fit_stream, fit_table, oracle  # noqa: E402
 
 PURELR = [sys.executable, "-m", "purelr"]
 PENGUINS = ROOT / "examples" / "penguins.csv"
@@ -41,7 +41,7 @@ def timed(call):
     return min(times), result
 
 
-def process(*command):
+def process(*command, repeats=4):
     """The least time and the peak memory of a whole process."""
     # A child's peak counts its parent's memory at the fork, so a small parent starts it.
     starter = (
@@ -51,7 +51,7 @@ def process(*command):
         "print([time.perf_counter() - start, usage.ru_maxrss / 1024, status])"
     )
     argv = [sys.executable, "-S", "-c", starter, *map(str, command)]
-    runs = [json.loads(subprocess.check_output(argv, cwd=ROOT)) for _ in range(4)]
+    runs = [json.loads(subprocess.check_output(argv, cwd=ROOT)) for _ in range(repeats)]
     if any(status for _, _, status in runs):
         raise ImportError(command)
     return min(runs)[:2]
@@ -90,6 +90,7 @@ def operations():
     X, y = sample(2000, 20)
     base, model = timed(lambda: fit(X, y))
     proof, top, wide = oracle.certify(X, y), purelr.l1_max(X, y), sample(100, 1000)
+    unscaled = [[x * 10.0 ** (j % 7 - 2) + j for j, x in enumerate(row)] for row in wide[0]]
     options = {
         "l2": {"l2": 1},
         "l1, at a tenth of l1_max": {"l1": top / 10},
@@ -101,6 +102,8 @@ def operations():
     calls = {
         **{f"fit, {name}": partial(fit, X, y, **given) for name, given in options.items()},
         "fit, l1 at 100x1000": partial(fit, *wide, l1=purelr.l1_max(*wide) / 10),
+        "fit, l2 at 100x1000, unscaled": partial(fit, unscaled, wide[1], l2=1),
+        "fit_stream": lambda: fit_stream(lambda: zip(X, y)),
         "fit and standard errors": lambda: fit(X, y).stderr,
         "fit and summary": lambda: fit(X, y).summary(),
         "robust errors": lambda: model.robust_stderr,
@@ -143,6 +146,61 @@ def verdicts():
     for name, problem in problems.items():
         seconds = timed(partial(fit, *problem))[0]
         yield name, ms(seconds), f"{seconds / base:.2g}"
+
+
+def tables():
+    """From a dict of columns: a fit's time, and then the others as multiples of it."""
+    yield (
+        "table",
+        "fit_table",
+        "summary",
+        "tests",
+        "predict",
+        "evaluate",
+        "Firth",
+        "separated",
+        "the same, by Firth",
+        "dependent",
+    )
+    for name, shape in REAL_SHAPES.items():
+        columns = table(*shape)
+        base, model = timed(partial(fit_table, columns, "y"))
+        last = columns[list(columns)[-2]]
+        apart = {**columns, "y": ["no" if c == last[0] else y for c, y in zip(last, columns["y"])]}
+        calls = [
+            lambda columns=columns: fit_table(columns, "y").summary(),
+            model.tests,
+            partial(model.predict_proba, columns),
+            partial(model.evaluate, columns, "y"),
+            partial(fit_table, columns, "y", firth=True),
+            partial(fit_table, apart, "y") if shape[2] else None,
+            partial(fit_table, apart, "y", firth=True) if shape[2] else None,
+            partial(fit_table, {**columns, "copy": last}, "y"),
+        ]
+        yield name, ms(base), *(f"{timed(call)[0] / base:.2g}" if call else "" for call in calls)
+
+
+def firth_profiles():
+    """Whole processes, on the credit table: Firth's fit with every profile limit."""
+    yield "program", "time"
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_csv(Path(folder, "table.csv"), table(*REAL_SHAPES["credit 1000"]))
+        ours = [*PURELR, "fit", path, "--target", "y", "--firth", "--intervals", "profile"]
+        theirs = ["Rscript", "-e", rivals.LOGISTF.format(path=path)]
+        for name, command in {"purelr": ours, "logistf": theirs}.items():
+            with suppress(ImportError, subprocess.CalledProcessError):
+                yield name, ms(process(*command, repeats=1)[0])
+
+
+def large_files():
+    """The fit command on four columns of numbers, with 256 MB of address space."""
+    yield "rows", "time", "memory"
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in (1_000_000, 5_000_000):
+            path = write_csv(Path(folder, "table.csv"), table(rows, 4, [], 0))
+            limited = ["sh", "-c", 'ulimit -v 262144; exec "$@"', "sh", *PURELR]
+            seconds, memory = process(*limited, "fit", path, "--target", "y", repeats=1)
+            yield f"{rows:,}", ms(seconds), f"{memory:.0f} MB"
 
 
 def slow_rivals():
@@ -194,53 +252,50 @@ def scaling():
         yield row
 
 
-def write_table(path, rows):
-    lines = [[f"x{j}" for j in range(10)] + ["y"]]
-    lines += [[f"{v:.6g}" for v in (*x, label)] for x, label in zip(*sample(rows, 10))]
-    path.write_text("".join(",".join(line) + "\n" for line in lines))
-    return path
-
-
 def processes():
     """Whole processes, from a CSV file to a table of coefficients: time, then peak memory."""
     yield "table", "purelr", *rivals.SCRIPTS
+    leads = []
     with tempfile.TemporaryDirectory() as folder:
-        tables = {"penguins": (PENGUINS, "sex")}
-        for rows in (10_000, 100_000):
-            tables[f"{rows}x10"] = write_table(Path(folder, f"{rows}.csv"), rows), "y"
-        for name, (path, target) in tables.items():
-            ours, memory = process(*PURELR, "fit", path, "--target", target)
-            row = [name, f"{ms(ours)}; {memory:.0f} MB"]
+        for name, shape in {**REAL_SHAPES, "numbers 100000x10": (100_000, 10, [], 0)}.items():
+            path = write_csv(Path(folder, "table.csv"), table(*shape, seed=1))
+            ours, memory = process(*PURELR, "fit", path, "--target", "y")
+            row, ratios = [name, f"{ms(ours)}; {memory:.0f} MB"], []
             for tool, script in rivals.SCRIPTS.items():
                 runner = ["Rscript", "-e"] if tool == "R" else [sys.executable, "-c"]
                 try:
-                    seconds, memory = process(*runner, script.format(path=path, target=target))
+                    seconds, memory = process(*runner, script.format(path=path, target="y"))
                     row.append(f"{seconds / ours:.2g}x; {memory:.0f} MB")
+                    ratios.append(seconds / ours)
                 except (ImportError, subprocess.CalledProcessError):
                     row.append("")
+            leads += [min(ratios, default=math.nan)] * (name in REAL_SHAPES)
             yield row
+    mean = math.prod(leads) ** (1 / len(leads))
+    yield "the six real shapes, against the fastest on each", f"{mean:.2f}x", "", "", ""
 
 
 def commands():
-    """Whole processes, on the penguins unless a size is given."""
+    """Whole processes, on the penguins unless a table is named."""
     yield "command", "time", "memory"
     with tempfile.TemporaryDirectory() as folder:
-        model, proof, page, copy, big, bigger = (Path(folder, name) for name in "abcdef")
-        table = [PENGUINS, "--target", "sex"]
+        model, proof, page, copy, big = (Path(folder, name) for name in "abcde")
+        penguins = [PENGUINS, "--target", "sex"]
+        write_csv(big, table(*REAL_SHAPES["census 30000"]))
         for name, words in {
-            "fit --save": ["fit", *table, "--save", model],
-            "fit --report": ["fit", *table, "--report", page],
+            "fit --save": ["fit", *penguins, "--save", model],
+            "fit --report": ["fit", *penguins, "--report", page],
             "predict": ["predict", model, PENGUINS],
             "evaluate": ["evaluate", model, PENGUINS],
-            "certify": ["certify", *table, "--save", proof],
-            "verify": ["verify", proof, *table],
-            "check": ["check", *table, "--params", model],
+            "certify": ["certify", *penguins, "--save", proof],
+            "verify": ["verify", proof, *penguins],
+            "check": ["check", *penguins, "--params", model],
             "conform --export": ["conform", "--export", page],
             "vendor": ["vendor", copy],
             "selftest": ["selftest"],
-            "fit, 10000x10": ["fit", write_table(big, 10_000), "--target", "y", "--save", model],
-            "predict, 10000x10": ["predict", model, big],
-            "predict, 100000x10": ["predict", model, write_table(bigger, 100_000)],
+            "fit --save, census": ["fit", big, "--target", "y", "--save", model],
+            "predict, census": ["predict", model, big],
+            "evaluate, census": ["evaluate", model, big],
         }.items():
             seconds, memory = process(*PURELR, *words)
             yield name, ms(seconds), f"{memory:.0f} MB"
@@ -254,7 +309,18 @@ def commands():
 def main():
     known = {
         f.__name__: f
-        for f in (fits, operations, verdicts, slow_rivals, scaling, processes, commands)
+        for f in (
+            processes,
+            fits,
+            operations,
+            tables,
+            verdicts,
+            firth_profiles,
+            slow_rivals,
+            scaling,
+            large_files,
+            commands,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", default=list(known), help=", ".join(known))

@@ -1,15 +1,13 @@
 """`fit`'s choice of solver and its settings, checked."""
 
-from .data.indicators import with_codes
+from .coordinates.row_span import is_wide_ridge
 from .data.values import read_count, read_flag, read_number, read_vector
 from .errors import InputError, Option
-from .maths.categories import Indicator
 from .maths.problem import Problem
 from .runtime.floats import LARGE
 from .runtime.hints import Callable, Numbers, Vector
+from .solvers.limits import require_feasible, require_feasible_span
 from .solvers.running import MANY_STEPS, NEWTON_STEPS, Run, Step
-
-MOST_WORK = 5e10  # Of one step, which then takes some minutes.
 
 
 class Method:
@@ -43,29 +41,16 @@ class Method:
             )
         if not (on_step is None or callable(on_step)):
             raise InputError(f"on_step must be a function, not {type(on_step).__name__}")
-        if not problem.l1:  # A lasso works on its active columns only.
+        self.in_row_span = is_wide_ridge(problem) and start is None and not self.descent
+        if self.in_row_span:
+            require_feasible_span(problem)
+        elif not problem.l1:  # A lasso works on its active columns only.
             require_feasible(problem, 10 if self.firth else 1)
         self.learning_rate = None if learning_rate is None else read_rate(learning_rate)
         steps = MANY_STEPS if self.descent or problem.l1 else NEWTON_STEPS
         if max_iter is not None:
             steps = read_count(max_iter, "max_iter", 0)
         self.run = Run(steps, on_step, read_start(start, problem), max_iter is not None)
-
-
-def require_feasible(problem: Problem, cost: int) -> None:
-    """Refuse work that would take hours. A category counts as one column in XᵀSX."""
-    size, rows = problem.param_count, problem.row_count
-    if cost * (rows * size**2 + size**3) <= MOST_WORK:
-        return
-    columns = next(iter(with_codes(problem).blocks)).X.columns
-    width = len({c.codes if isinstance(c, Indicator) else j for j, c in enumerate(columns)})
-    work = cost * (rows * width**2 + size**3)
-    if work > MOST_WORK:
-        raise InputError(
-            f"{rows} rows and {size} parameters would take hours: each step needs about "
-            f"{work:.0e} operations, and the limit is {MOST_WORK:.0e}",
-            ["Use fewer columns or rows, or set ", Option("l1"), " above 0."],
-        )
 
 
 def read_firth(firth: bool, problem: Problem) -> bool:

@@ -8,7 +8,7 @@ from .check.answer import Answer, check
 from .check.ridge import check_by_ridge
 from .check.zeros import check_with_zeros
 from .coordinates.exact import recentred
-from .coordinates.row_span import in_row_span, is_wide_ridge
+from .coordinates.row_span import in_row_span
 from .coordinates.standard import Standardised, raw_coordinates
 from .coordinates.whitening import in_better_coordinates, require_full_rank
 from .data.indicators import with_codes
@@ -21,6 +21,7 @@ from .method import Method
 from .solvers.descent import adaptive_descent, textbook_descent, until_still
 from .solvers.firth import firth_descent, lowest_found
 from .solvers.lasso import lasso, lasso_start
+from .solvers.limits import require_feasible
 from .solvers.newton import damped_newton
 from .solvers.running import NEWTON_STEPS, Run
 from .solvers.start import null_params, propose
@@ -42,7 +43,7 @@ def find_optimum(training: Training, method: Method) -> Answer:
             return by_descent(standard, method.run, method.learning_rate)
         if problem.l1:
             return by_lasso(standard, method.run)
-        if is_wide_ridge(problem) and method.run.start is None:
+        if method.in_row_span:
             return by_row_span(standard, method.run)
         return by_newton(standard, method.run)
     except CollinearityError:
@@ -85,7 +86,10 @@ def by_row_span(standard: Standardised, run: Run) -> Answer:
     """A ridge with far more columns than rows. If it is too faint for this, all columns go on."""
     point, _ = run.finish(damped_newton(in_row_span(standard, null_params(standard.problem))))
     answer = check_by_ridge(Standardised(standard.problem, keep_baselines=True), point)
-    return answer or _solve_and_check(standard.point(point.params()), run)
+    if answer is not None:
+        return answer
+    require_feasible(standard.problem)
+    return _solve_and_check(standard.point(point.params()), run)
 
 
 def by_lasso(standard: Standardised, run: Run) -> Answer:
@@ -111,7 +115,8 @@ def by_firth(standard: Standardised, run: Run) -> Answer:
     starts = [[0.0] * len(coordinates.axes)]  # The determinant is largest where z is near 0.
     if run.start is not None:
         starts.append(list(standard.point(run.start).theta))
-    point = lowest_found([FirthPoint(coordinates, theta) for theta in starts])
+    ends = [lowest_found(FirthPoint(coordinates, theta)) for theta in starts]
+    point = min(ends, key=lambda end: end.loss())
     final_descent = Run(run.max_iter, run.on_step, None, run.limit_was_chosen)
 
     for attempt in (1, 2):

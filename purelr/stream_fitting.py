@@ -26,7 +26,7 @@ def fit_stream(
 ) -> FittedModel:
     """Fit rows that are read many times, and never all held at once.
 
-    `rows()` yields (x, y) or (x, y, weight), afresh at each call. The model calls it again for
+    `rows()` yields (x, y) or (x, y, weight), afresh at each call. The model may call it again for
     figures such as standard errors. If the rows have changed, that raises InputError. The options
     and the other errors are `fit`'s.
 

@@ -5,18 +5,7 @@ import math
 import pytest
 from problems import arguments, close, flat, nasty, ordinary, stored
 
-from purelr import (
-    ConvergenceError,
-    Feature,
-    InputError,
-    Metrics,
-    Model,
-    PurelrError,
-    fit,
-    hessian,
-    loss,
-    sigmoid,
-)
+from purelr import Feature, InputError, Metrics, Model, PurelrError, fit, hessian, loss, sigmoid
 from purelr.maths.vector import times
 
 CUTOFF = 3.841458820694124  # χ² on one degree of freedom, at 95%.
@@ -198,8 +187,14 @@ def test_a_profile_limit_past_the_floats_is_infinite():
 def test_likelihood_figures_that_floats_cannot_resolve_are_errors():
     with pytest.raises(PurelrError, match="too large for floats"):
         fit(*ordinary(), weights=1e15).tests()
-    with pytest.raises(ConvergenceError, match="cannot locate a profile limit"):
-        fit(nasty(134)["X"], nasty(134)["y"]).intervals(method="profile")
+
+
+def test_a_refit_that_stalls_is_not_taken_for_a_profile_limit():
+    model = fit(nasty(11)["X"], nasty(11)["y"])
+    limits = model.intervals(method="profile")
+    assert any(math.isnan(limit) for pair in limits for limit in pair)
+    for value, error, pair in zip(model.params, model.stderr, limits):
+        assert not any(abs(limit - value) < error / 2 for limit in pair)
 
 
 def test_the_ratio_test_is_decisive_where_walds_is_not():

@@ -247,7 +247,9 @@ def test_the_check_of_a_wide_ridge_rejects_a_planted_answer(monkeypatch):
 
 def test_work_of_hours_is_refused():
     with pytest.raises(InputError, match="would take hours"):
-        fit([[1.0] * 4000, [2.0] * 4000], [0, 1], l2=1)
+        fit([[1.0] * 4000, [2.0] * 4000], [0, 1], l2=1, solver="gd")
+    with pytest.raises(InputError, match="the limit is 5000"):
+        fit([[1.0] * 5000, [2.0] * 5000], [0, 1], l2=1)
 
 
 @pytest.mark.parametrize("name", ["spline_steep.csv", "spline_tied.csv"])
@@ -282,3 +284,34 @@ def test_a_limit_that_cannot_be_found_does_not_lose_the_others(monkeypatch):
     limits = [(row["lower"], row["upper"]) for row in model.table(method="profile")]
     assert limits == [intercept, (lower, None)]
     assert "cannot locate a profile limit of x0" in model.summary(method="profile")
+
+
+def test_firth_searches_on_where_rows_are_in_two_thin_levels():
+    """The first minimum that descent meets here has the objective 20.3012."""
+    cells = (  # Two levels and the label, and then how many rows have them.
+        "010x1 020x2 040x1 050x1 060x6 070x1 101x2 111x19 121x23 131x4 141x7 151x5 161x59 171x3 "
+        "220x2 230x4 250x1 260x8 310x2 320x2 360x5 361x1 400x1 401x2 410x3 420x5 440x4 441x1 "
+        "460x20 461x2 470x3"
+    )
+    rows = [dict(zip("aby", cell)) for cell in cells.split() for _ in range(int(cell[4:]))]
+    model = fit_table(rows, "y ~ C(a) + C(b)", firth=True)
+    assert len(rows) == 200 and model._optimum.loss() == pytest.approx(20.2573474581, abs=1e-9)
+
+
+def test_firth_finds_one_minimum_whether_or_not_repeats_are_merged(as_given):
+    counts = {(0, 0, 0): 6, (0, 0, 0.5): 11, (0, 0, 1): 4, (0, 1, 0.5): 1, (0, 1, 1): 29}
+    counts.update({(0, 50, 1): 27, (1, 0, 0): 2, (1, 0, 0.5): 13, (1, 0, 1): 16, (1, 1, 0.5): 1})
+    counts.update({(1, 1, 1): 27, (1, 50, 1): 33, (50, 0, 1): 34, (50, 1, 1): 28, (50, 50, 1): 28})
+    rows = [row for row, count in counts.items() for _ in range(count)]
+    X, y = [row[:2] for row in rows], [row[2] for row in rows]
+    for fitter, start in [(fit, None), (as_given, None), (fit, [-0.133, 1.03, 3.376])]:
+        params = fitter(X, y, firth=True, start=start).params
+        assert params == pytest.approx([0.409, 0.080, 3.197], abs=5e-4)
+
+
+def test_a_merged_stream_that_changes_after_the_fit_is_refused():
+    rows = [([i % 3], i % 7 < 3) for i in range(300)]
+    model = fit_stream(lambda: rows)
+    rows[5] = [9], True
+    with pytest.raises(InputError, match="changed between passes"):
+        model.residuals()

@@ -30,7 +30,7 @@ def check_by_ridge(standard: Standardised, found: Point) -> "Answer | None":
         return None
 
     # (10) The rates that the ridge gives, and the most that they let the slopes move a z.
-    crude = [SLACK / math.sqrt(problem.l2) / scale for scale in standard.scales]
+    crude = [SLACK / math.sqrt(problem.l2) / scale for scale in standard.scales]  # c
     reach = SLACK * max([norm(multiply(row, crude)[first:]) for row in rows])
     if problem.intercept:
         crude[0] = SLACK / math.sqrt(sum(curvatures)) + reach
@@ -40,9 +40,9 @@ def check_by_ridge(standard: Standardised, found: Point) -> "Answer | None":
     largest = sorted(problem.slope_places, key=lambda k: -crude[k])[: 2 * len(rows)]
     for k in list(range(first)) + largest:
         step = solve_factored(L, _changes(standard, found.coordinates.axes, k))
-        moves = joined(block.X.times(step) for block in found.blocks)
-        mix = multiply(curvatures, moves)
-        rest = [dot(column, mix) - (j == k) for j, column in enumerate(columns)]
+        moves = joined(block.X.times(step) for block in found.blocks)  # g
+        mix = multiply(curvatures, moves)  # a
+        rest = [dot(column, mix) - (j == k) for j, column in enumerate(columns)]  # ρ
         parts = multiply(absolute(rest), crude)
         rounding = 4 * ROUNDING * sum(absolute(mix)) * (reach + sum(crude[:first]))
         rate = math.sqrt(dot(mix, moves)) + sum(parts[:first]) + norm(parts[first:]) + rounding
@@ -54,4 +54,4 @@ def _changes(standard: Standardised, axes: Matrix, k: int) -> Vector:
     """How far each of these axes moves standardised coordinate k."""
     if k in standard.problem.slope_places:
         return scaled([axis[k] for axis in axes], 1 / standard.scales[k])
-    return times(axes, [1.0] + standard.centres[1:])
+    return times(axes, [1.0] + standard.centres[1:])  # θ_0 is z at the centres.

@@ -10,7 +10,7 @@ from ..runtime.hints import Any, Iterator, Sequence, Vector
 from ..runtime.portable import SMALL_HEAP, as_vector
 from .values import in_blocks
 
-# These affect only time and memory.
+# These affect how soon the optimum is found, and not where it is.
 FEWEST_TO_MERGE = 200
 MOSTLY_DISTINCT = 0.98  # A first block with this share of distinct rows ends the attempt.
 WORTHWHILE = 0.8  # The largest share of the rows that may be left.
@@ -23,7 +23,8 @@ def merged(problem: Problem) -> Problem:
         return problem
     first = next(iter(problem.blocks))
     parts, many = _parts(first), MOSTLY_DISTINCT * first.X.height
-    if any(len(set(part)) > many for part in parts[1:]) or len(set(zip(*parts))) > many:
+    glances = (set(part[:FEWEST_TO_MERGE]) for part in parts)  # One column often settles it.
+    if any(len(seen) == FEWEST_TO_MERGE for seen in glances) or len(set(zip(*parts))) > many:
         return problem
     from collections import Counter  # Not on every runtime.
 
@@ -48,8 +49,9 @@ def by_given_block(problem: Problem, values: Vector) -> Iterator[tuple[Block, Ve
     first = 0
     for block in problem.as_given.blocks:
         if problem.row_counts:
-            rows = zip(*_parts(block))
-            yield block, [values[places.setdefault(row, len(places))] for row in rows]
+            own = [places.setdefault(row, len(places)) for row in zip(*_parts(block))]
+            if len(places) <= len(values):  # Or else a stream has changed, and will say so.
+                yield block, [values[place] for place in own]
         else:
             yield block, values[first : first + block.X.height]
         first += block.X.height

@@ -9,7 +9,7 @@ from .labels import find_classes
 from .naming import design_for_rows
 from .tables import field_names
 from .training import Training, block_of
-from .values import as_sequence, read_columns, read_flag, read_numbers
+from .values import as_column, as_sequence, read_columns, read_flag, read_numbers
 
 ROW_FORM = "(x, y) or (x, y, weight)"
 SAME_ROWS = "It must give the same rows, in the same order, each time that it is called."
@@ -62,7 +62,7 @@ class _Source:
             how = f"there were {before}, and now {value}" if what == "count" else "a value differs"
             raise InputError(f"the rows changed between passes: {how}", SAME_ROWS)
 
-    def batches(self) -> Iterator[tuple[int, list[Any], list[Any], Vector]]:
+    def batches(self) -> Iterator[tuple[int, list[Any], Sequence[Any], Vector]]:
         """For each block: the place of its first row; and its X, y and weights."""
         first, rows = 0, self._rows()
         if not hasattr(rows, "__iter__") and not hasattr(rows, "__next__"):
@@ -71,7 +71,7 @@ class _Source:
         y: list[Any] = []
         weights: list[Any] = []
         for row in rows:
-            if type(row) not in (tuple, list) or len(row) not in (2, 3):
+            if not isinstance(row, (tuple, list)) or len(row) not in (2, 3):
                 place = first + len(y)
                 raise InputError(f"row {place} must be {ROW_FORM}", row=place)
             x = row[0]
@@ -89,10 +89,10 @@ class _Source:
 
     def _batch(
         self, first: int, X: list[Any], y: list[Any], weights: list[Any]
-    ) -> tuple[int, list[Any], list[Any], Vector]:
+    ) -> tuple[int, list[Any], Sequence[Any], Vector]:
         if first == 0:
             self.first_x = X[0]
-        return first, X, y, read_numbers(weights, "weights", 0.0, None, first)
+        return first, X, as_column(y, "y"), read_numbers(weights, "weights", 0.0, None, first)
 
 
 def _copied_x(x: Any, place: int) -> tuple[Any, ...]:

@@ -14,15 +14,15 @@ from .refit import loss_rounding, refit
 MOST_REFITS = 120
 FIRST_MOVE = 20  # The most that the first guess may move any z.
 MOST_GROWTH = 16  # From one guess to the next.
-RESOLVED = 1e5 * EPSILON  # A limit is centre + distance. Below this share, too few digits are left.
+COARSEST_RISE = 1e-6  # The tolerance, where no float of t comes nearer.
 
 
 def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     """The value of parameter j at which the refit has √(2·rise) = |width|, on the side of its sign.
 
     Newton's method in t, the distance in standard errors, inside a bracket. A limit is returned
-    only once a refit there has shown that rise, or refits on both sides of it have met. It is
-    infinite if even LARGE falls short, and NaN if floats cannot locate it.
+    only once a refit there has shown that rise. It is infinite if even LARGE falls short, and NaN
+    if floats cannot locate it.
     """
     goal, centre, lowest = abs(width), best.params(), best.loss()
     tolerance = EPSILON**0.65 + loss_rounding(best) / goal
@@ -34,7 +34,7 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     step = times(root, scaled(loading, 1 / stderr))
     aim, aim_t = Point(best.coordinates, plus(best.theta, step)), 1.0
     path = times(best.coordinates.B, step)
-    inside, outside, too_high = 0.0, math.inf, math.inf
+    inside, outside = 0.0, math.inf
     t = min(goal, FIRST_MOVE / max(max(map(abs, block.X.times(step))) for block in best.blocks))
     for _ in range(MOST_REFITS):
         t = min(t, farthest)
@@ -50,12 +50,9 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
             return origin[j]
         if height < goal and t == farthest:
             return math.copysign(math.inf, width)
-        if height < goal:
-            inside = t
-        else:
-            outside = too_high = t
-        if too_high - inside <= 2 * EPSILON * inside:  # A far row can make the rise this steep.
-            return origin[j] if abs(origin[j]) > RESOLVED * abs(centre[j]) else math.nan
+        inside, outside = (t, outside) if height < goal else (inside, t)
+        if outside - inside <= 2 * EPSILON * inside:  # A far row can make the rise this steep.
+            return origin[j] if abs(height - goal) <= COARSEST_RISE else math.nan
 
         # Aim the next start through this refit.
         aim, aim_t, path = point, t, scaled(minus(point.params(), centre), 1 / t)

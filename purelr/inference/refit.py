@@ -20,6 +20,7 @@ from ..solvers.running import Run
 REFIT_STEPS = 300
 # The error in a loss is the square of the error in θ, which is the square of Newton's last step.
 LAST_REFIT_STEP = EPSILON**0.25
+LAST_FIRTH_REFIT_STEP = EPSILON**0.4  # Here the error in θ is about the last step itself.
 
 
 def refit(best: Point, fixed: Sequence[int], origin: Vector, blocks: Iterable[Block]) -> Point:
@@ -30,7 +31,8 @@ def refit(best: Point, fixed: Sequence[int], origin: Vector, blocks: Iterable[Bl
     coordinates = _holding(best.coordinates, fixed, origin, blocks)
     start = best.at(coordinates, [0.0] * len(coordinates.axes))
     if isinstance(start, FirthPoint):
-        return Run(REFIT_STEPS).finish(firth_descent(lowest_found([start])))[0]
+        lowest = lowest_found(start, LAST_FIRTH_REFIT_STEP)
+        return Run(REFIT_STEPS).finish(firth_descent(lowest, LAST_FIRTH_REFIT_STEP))[0]
     return Run(REFIT_STEPS).finish(damped_newton(start, LAST_REFIT_STEP))[0]
 
 

@@ -14,7 +14,7 @@ from ..maths.firth import FirthPoint, z_stderr
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, multiply, scaled, sum_of_vectors
 from ..runtime.floats import EPSILON
-from ..runtime.hints import Iterator, Sequence
+from ..runtime.hints import Iterator
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size, step_size
 from .newton import damped_newton
 from .rivals import UNCERTAIN, may_have_rivals
@@ -29,7 +29,7 @@ PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
 FAR_Z = 40  # A row this far out has no say.
 
 
-def firth_descent(point: Point) -> Iterator[Point]:
+def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[Point]:
     """Steps down to the nearest local minimum."""
     yield point
     last_size = math.inf
@@ -39,15 +39,14 @@ def firth_descent(point: Point) -> Iterator[Point]:
         follows_rounding = (
             last_size <= size <= WELL_CONDITIONED * LAST_FIRTH_STEP * point_size(point)
         )
-        if size <= LAST_FIRTH_STEP or follows_rounding:
+        if size <= last_step or follows_rounding:
             return
         last_size = size
 
 
-def lowest_found(starts: Sequence[Point]) -> Point:
-    """Descend from these, then from points around the best end so far, until none is better."""
-    ends = [_trial_descent(start, TRIAL_STEP) for start in starts]
-    best, explored = min(ends, key=lambda end: end.loss()), None
+def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
+    """Descend from here, then from points around the best end so far, until none is better."""
+    best, explored = _trial_descent(start, TRIAL_STEP), None
     hopeless = 4 * len(best.theta) + 10  # No start this far above the best has been seen to win.
     while best is not explored and isinstance(best, FirthPoint) and may_have_rivals(best):
         explored = best
@@ -56,7 +55,7 @@ def lowest_found(starts: Sequence[Point]) -> Point:
                 found = _trial_descent(other, TRIAL_STEP)
                 if found.loss() < best.loss() - TRIAL_STEP**2:
                     best = found
-    return _trial_descent(best, LAST_SEARCH_STEP)
+    return _trial_descent(best, last_step)
 
 
 def _adjusted_newton_step(point: Point) -> tuple[Point, float]:
@@ -115,8 +114,8 @@ def _other_starts(best: Point) -> Iterator[Point]:
     root, uncertain = inverse_root(L), []
     for block in plain.blocks:
         rows = zip(z_stderr(block, root), plain.z(block), block.X.rows())
-        uncertain += [(-error, abs(z), z, list(x)) for error, z, x in rows if error > UNCERTAIN]
-        uncertain = sorted(uncertain)[:6]
+        uncertain += [(-error, abs(z), z, tuple(x)) for error, z, x in rows if error > UNCERTAIN]
+        uncertain = sorted(set(uncertain))[:6]
     for _, _, z, x in uncertain:
         path = solve_factored(L, x)
         for goal in (0.0, math.copysign(FAR_Z, z)):

@@ -46,7 +46,11 @@ def cone_from(guess: Vector, places: Sequence[int]) -> Cone:
 
 
 def raise_if_separated(point: Point, places: Sequence[int], cone: Cone) -> None:
-    """Seek a direction in these columns that is positive on every row where any can be."""
+    """Seek a direction in these columns that is positive on every row where any can be.
+
+    It returns if there is none, or if the simplex runs out of work. Each round brings new rows,
+    which every later direction satisfies, so the rounds end.
+    """
     problem = point.problem
     wanting: list[list[int]] = []
     while True:

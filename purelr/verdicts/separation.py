@@ -148,7 +148,7 @@ def _still_rows(before: Point, point: Point) -> Iterable[Block]:
 
 
 def _decide_with_ties(point: Point, step: Vector, tied: Iterable[Block]) -> None:
-    """Seek a direction that keeps the `tied` rows at 0: in the moving columns, then in all."""
+    """Seek a direction that keeps the `tied` rows at 0: in the moving columns, or else all."""
     problem = point.problem
     effects = _effects(problem, step)
     for least in (STILL, 0):

@@ -111,20 +111,21 @@ def check_inference():
 
 def check_a_large_fit():
     """2000 by 10 from arrays, which MicroPython must manage in its default heap."""
-    state, X, y = 1, [], []
-    for _ in range(2000):
+    state, X, y = 1, [None] * 2000, [None] * 2000  # A list that grows needs twice the room.
+    for i in range(2000):
         row = array("d")
         for _ in range(11):
             state = state * 75 % 65537
             row.append((state - 32768) / 16384)
-        X.append(row[:10])
-        y.append(row[0] + row[1] / 2 - row[2] / 4 > 2 * row[10])
+        X[i], y[i] = row[:10], row[0] + row[1] / 2 - row[2] / 4 > 2 * row[10]
     with stored("large_fit.json") as file:
         true = json.load(file)
-    model = lr.fit(X, y)
-    for got, bound, value in zip(model.params, model.error_bound, true):
-        assert abs(got - value) <= bound  # These data are exact in 32 bits.
-    assert max(abs(a - b) for a, b in zip(model.params + model.stderr, true)) < TOLERANCE
+    for fit in (lambda: lr.fit(X, y), lambda: lr.fit_stream(lambda: zip(X, y))):
+        model = fit()
+        for got, bound, value in zip(model.params, model.error_bound, true):
+            assert abs(got - value) <= bound  # These data are exact in 32 bits.
+        assert max(abs(a - b) for a, b in zip(model.params + model.stderr, true)) < TOLERANCE
+        del model
 
 
 def check_oracle():
