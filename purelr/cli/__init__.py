@@ -27,6 +27,8 @@ def main(argv: "Sequence[str] | None" = None) -> int:
         with _signals_as_exceptions():
             status: int = getattr(import_module(args.module, __name__), f"run_{args.command}")(args)
             sys.stdout.flush()
+        if argv is None:
+            gc.freeze()  # The process is about to end, and need not free its rows one by one.
         return status
     except KeyboardInterrupt:
         message, status = "interrupted", 130

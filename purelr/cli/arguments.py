@@ -3,11 +3,13 @@
 import argparse
 import csv
 from collections.abc import Sequence
+from functools import partial
 
 from .. import __version__
 from ..runtime.hints import Any
 
 PENGUINS = "examples/penguins.csv --target sex"
+STYLE = partial(argparse.RawDescriptionHelpFormatter, width=78)  # Asking the terminal is slow.
 
 
 def _names(text: str) -> list[str]:
@@ -93,6 +95,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "purelr",
         description="Binary logistic regression that is accurate, or says why not.",
         epilog=f"example: purelr fit {PENGUINS}",
+        formatter_class=STYLE,
     )
     parser.add_argument("--version", action="version", version=f"purelr {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -107,9 +110,8 @@ def _command(
     commands: Any, name: str, module: str, purpose: str, *examples: str
 ) -> argparse.ArgumentParser:
     epilog = "examples:" + "".join(f"\n  purelr {name} {example}" for example in examples)
-    style = argparse.RawDescriptionHelpFormatter
     sub: argparse.ArgumentParser = commands.add_parser(
-        name, help=purpose, description=purpose, epilog=epilog, formatter_class=style
+        name, help=purpose, description=purpose, epilog=epilog, formatter_class=STYLE
     )
     sub.set_defaults(module=module)
     return sub

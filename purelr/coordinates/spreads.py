@@ -49,7 +49,7 @@ def _longer(length: float, column: Any, mean: float) -> float:
 
 def column_length(column: Any) -> float:
     if isinstance(column, Indicator):
-        return column.value * math.sqrt(len(column.codes.rows(column.level)))
+        return column.value * math.sqrt(column.codes.count(column.level))
     return norm(column)
 
 

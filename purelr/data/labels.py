@@ -4,7 +4,7 @@ from ..errors import InputError, Option
 from ..maths.logistic import Outcomes
 from ..runtime.floats import LARGE
 from ..runtime.hints import Any, Iterable, Label, Sequence, Vector
-from ..runtime.portable import as_vector
+from ..runtime.portable import as_vector, picker
 from .cells import in_order, meaning
 from .tables import declared_levels
 from .values import as_column, in_blocks, is_boolean, read_numbers, read_per_row, shown
@@ -31,8 +31,9 @@ class Classes:
                     cause = f"row {row} of y, {shown(label)}, is not in {self.labels}"
                     raise InputError(cause, row=row)
             shares = {label: share or 0.0 for label, share in shares.items()}
-        given = as_vector(map(shares.__getitem__, y))  # type: ignore[arg-type]
-        rest = as_vector([1.0 - share for share in given])
+        pick = picker(y)  # From a value for each label to one for each row.
+        given = as_vector(pick(shares))
+        rest = as_vector(pick({label: 1.0 - (share or 0.0) for label, share in shares.items()}))
         if self._meanings == [1, 0]:
             return Outcomes(weights, rest, given)
         return Outcomes(weights, given, rest)

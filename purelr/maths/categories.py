@@ -30,6 +30,10 @@ class Codes:
                 self._rows[code].append(i)
         return self._rows[level]
 
+    def count(self, level: int) -> int:
+        is_large = self.level_count > FEWEST_CODED  # Then its products will need the rows anyway.
+        return len(self.rows(level)) if is_large else self.codes.count(level)
+
 
 class Indicator:
     """A column that is a positive `value` in the rows of one level, and 0 in the others."""

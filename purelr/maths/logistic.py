@@ -11,8 +11,7 @@ from math import exp, inf, log
 
 from ..runtime.floats import SMALLEST
 from ..runtime.hints import Vector
-from ..runtime.portable import as_vector, log1p
-from .vector import multiply
+from ..runtime.portable import as_vector, log1p, mul
 
 SATURATED = -log(SMALLEST)  # Beyond this |z|, σ(-|z|) underflows, and a row has no curvature.
 
@@ -57,8 +56,8 @@ class Outcomes:
 
     def __init__(self, weights: Vector, y: Vector, not_y: Vector):
         self.weights, self.y, self.not_y = weights, y, not_y
-        self.successes = as_vector(multiply(weights, y))
-        self.failures = as_vector(multiply(weights, not_y))
+        self.successes = as_vector(map(mul, weights, y))
+        self.failures = as_vector(map(mul, weights, not_y))
 
     def losses(self, zs: Vector) -> list[float]:
         """-w·y·log σ(z) - w·(1 - y)·log(1 - σ(z)), for each row."""

@@ -39,8 +39,8 @@ if TYPE_CHECKING or not SMALL_HEAP:
         """The rows, for reading again and again."""
         return list(zip(*columns) if CPYTHON else map(as_vector, zip(*columns)))
 
-    def picker(places: Sequence[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
-        """A function that takes these places from a sequence."""
+    def picker(places: Sequence[Any]) -> Callable[[Any], Sequence[Any]]:
+        """A function that takes these places from a sequence, or these keys from a dict."""
         if len(places) > 1:
             return itemgetter(*places)
         return lambda values: [values[i] for i in places]
@@ -72,7 +72,7 @@ else:
         def __iter__(self) -> Iterator[Vector]:
             return zip(*self.columns)
 
-    def picker(places: Sequence[int]) -> Any:
+    def picker(places: Sequence[Any]) -> Any:
         return lambda values: [values[i] for i in places]
 
     def tidied(text: str) -> str:

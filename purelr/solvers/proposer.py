@@ -53,20 +53,24 @@ def propose(standard: Standardised, point: Point) -> Point:
         if point.problem.l1:
             return _lasso_guess(standard, point)
         start, inverse = _from_sample(point)
-        return _refreshed_bfgs(start, inverse, _near_enough(point))
+        return _refreshed_bfgs(start, inverse, _near_enough(standard, point))
     except PurelrError:
         return point
 
 
-def _near_enough(point: Point) -> float:
+def _near_enough(standard: Standardised, point: Point) -> float:
     """A step in θ that moves no z by more than Newton's last step may."""
-    return NEGLIGIBLE_STEP / (4 + len(point.theta) / 10)
+    uncentred = [scale for scale, mean in zip(standard.scales, standard.means) if not mean]
+    rarest_level = min(max(uncentred, default=0.0), 64)  # Its indicator is scaled up this much.
+    return NEGLIGIBLE_STEP / max(4 + len(point.theta) / 10, 2 * rarest_level)
 
 
 def _lasso_guess(standard: Standardised, point: Point) -> Point:
     """Rough fits find most of the active set, and BFGS goes on with it."""
     point, before = Run(MANY_STEPS).finish(lasso(standard, point, ROUGH_LASSO_STEP))
-    guess = _refreshed_bfgs(point, _inverse_hessian(anchor_for(point, before)), _near_enough(point))
+    guess = _refreshed_bfgs(
+        point, _inverse_hessian(anchor_for(point, before)), _near_enough(standard, point)
+    )
     pairs = zip(point.coordinates.signs, guess.params())
     return guess if all(sign * value > 0 for sign, value in pairs if sign) else point
 
@@ -89,7 +93,7 @@ def propose_downhill(
 
 def _refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) -> Point:
     """Go on until the next step is expected to be within the tolerance."""
-    hessians = 0
+    hessians, term_count = 0, len(set(point.problem.terms))
     lengths: list[float] = []  # Of the steps since the last Hessian.
     for _ in range(MOST_STEPS):
         if inverse is None and hessians < MOST_HESSIANS:
@@ -104,8 +108,8 @@ def _refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) ->
         steps_left = _steps_left(lengths, tolerance)
         if steps_left <= 1:
             break
-        # A Hessian costs about a step for every four columns, and leaves some five steps to take.
-        stale = len(lengths) > 2 and steps_left > 6 + len(step) / 4
+        # A Hessian costs about a step for four columns or two categories, and leaves some five.
+        stale = len(lengths) > 2 and steps_left > 6 + min(len(step) / 4, term_count / 2)
         inverse = None if stale else _corrected(inverse, before, point)
     return point
 

@@ -7,7 +7,7 @@ from ..errors import InputError, Option
 from ..maths.logistic import Outcomes
 from ..maths.vector import multiply
 from ..runtime.hints import Any, Label, Sequence, Vector
-from ..runtime.portable import as_vector, tidied
+from ..runtime.portable import as_vector, picker, tidied
 from .doubts import Doubt, require_numbers
 from .rows import CompleteRows
 from .survey import FIRST_WORD, NUMBER, Column, Piece
@@ -58,7 +58,7 @@ class Outcome:
             return [self._share(row, successes, trials) for row, successes, trials in counts]
         numbers, codes = pieces[self.target]
         if codes is None or numbers is None:
-            return numbers or [self.target.words[code - FIRST_WORD] for code in codes or ()]
+            return numbers or picker(codes or ())([None] * FIRST_WORD + self.target.words)
         return [
             x if code == NUMBER else self.target.words[code - FIRST_WORD]
             for x, code in zip(numbers, codes)

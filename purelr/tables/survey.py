@@ -10,6 +10,7 @@ from .marks import Marks
 NUMBER, ABSENT, FIRST_WORD = 0, 1, 2  # The codes of cells.
 MOST_WORDS = 5000  # A column with more is no category, and the rest share the last code.
 FEW_NUMBERS = 12  # So few different numbers might be codes.
+FEW_WORDS = 100
 
 if TYPE_CHECKING:
     # Some rows of a column: their numbers, or None if none has one; their codes, or None if all do.
@@ -45,10 +46,19 @@ class Column:
         if numbers is not None:
             self._note_numbers(numbers, rows[0], cells[0])
             return numbers, None
-        try:
-            return None, list(map(self._codes.__getitem__, cells))
-        except (KeyError, TypeError):
-            return self._add_cell_by_cell(cells, rows)
+        for _ in range(2):
+            try:
+                return None, list(map(self._codes.__getitem__, cells))
+            except (KeyError, TypeError):
+                self._learn_words(cells, rows)
+        return self._add_cell_by_cell(cells, rows)
+
+    def _learn_words(self, cells: Sequence[Any], rows: Sequence[int]) -> None:
+        """Give codes to a few new words at once, so that no loop need visit every cell."""
+        new = set(cells).difference(self._codes) if set(map(type, cells)) == {str} else set()
+        if len(new) <= FEW_WORDS and all(self.notation.number(cell) is None for cell in new):
+            for i in sorted(map(cells.index, new)):
+                self._new_code(cells[i], rows[i])
 
     def _add_cell_by_cell(self, cells: Sequence[Any], rows: Sequence[int]) -> Piece:
         numbers, codes = [], []
