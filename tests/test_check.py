@@ -1,11 +1,13 @@
 """Judging and diagnosing someone else's answer."""
 
+import json
+import math
 import statistics
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from problems import close, ordinary
+from problems import arguments, close, ordinary
 
 from purelr import InputError, fit, loss, oracle
 
@@ -114,7 +116,7 @@ def test_unfinished_answers_are_called_that():
         [round(b, 4) for b in BEST],
         *(step.params for step in steps[:9]),
     ]:
-        assert oracle.check(answer, X, Y).diagnosis.startswith("the solver stopped early")
+        assert oracle.check(answer, X, Y).diagnosis.startswith("unexplained")
 
 
 def test_assert_close():
@@ -129,3 +131,29 @@ def test_assert_close():
         oracle.assert_close([5, *slopes], X, Y, intercept=False)
     with pytest.raises(InputError, match="params has length 2, where 4"):
         oracle.assert_close(BEST[:2], X, Y)
+
+
+def test_parameters_with_nine_digits_fail_if_their_log_odds_are_wrong():
+    (case,) = [case for case in oracle.suite()["cases"] if case["name"] == "near_copy_32_bits"]
+    options = arguments(case)
+    best = oracle.certify(**options).params
+    oracle.assert_close(best, **options, digits=15)
+    nudged = [b + 9e-10 * abs(b) for b in best]
+    assert min(oracle.check(nudged, **options).digits_by_parameter) > 9
+    with pytest.raises(AssertionError, match="some row's z has"):
+        oracle.assert_close(nudged, **options)
+
+
+@pytest.mark.parametrize("value", [math.nan, math.inf])
+def test_a_parameter_that_is_not_finite_fails_an_assertion(value):
+    with pytest.raises(AssertionError, match=f"parameter 1 is {value}"):
+        oracle.assert_close([BEST[0], value, *BEST[2:]], X, Y)
+
+
+def test_a_certificate_with_a_repeated_key_is_refused(run, save):
+    text = json.dumps(oracle.certify([[1], [2], [3], [4]], [0, 1, 0, 1]).certificate)
+    table = save("x,y\n1,0\n2,1\n3,0\n4,1\n")
+    assert run("verify", save(text, "one.json"), table, "--target", "y")[0] == 0
+    doubled = save('{"claims": {"kind": "separated"}, ' + text[1:], "two.json")
+    status, _, error = run("verify", doubled, table, "--target", "y")
+    assert status == 2 and "'claims' twice" in error

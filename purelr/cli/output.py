@@ -74,9 +74,19 @@ def read_json(path: str) -> Any:
     if len(content) > MAX_JSON_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_JSON_BYTES:,} bytes")
     try:
-        return json.loads(content)
+        return json.loads(content, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is damaged or is not JSON: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A person would read the first of two equal keys, and a program the last."""
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise ValueError(f"it has the key {key!r} twice")
+        members[key] = value
+    return members
 
 
 def require_writable(outputs: "list[str | None]", inputs: "list[str]") -> None:

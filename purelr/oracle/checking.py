@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Optional
 
 from ..data.training import Training
-from ..data.values import read_number, read_vector
+from ..data.values import as_sequence, read_number, read_vector, shown
 from ..errors import InputError
+from ..runtime.floats import LARGE
 from ..runtime.hints import Label, Labels, Numbers, PerRow, Rows
 from .diagnosis import diagnose
 from .kernels import nearest, penalty
@@ -20,7 +21,7 @@ RIGHT = 9  # An answer with this many digits needs no diagnosis.
 class Report(NamedTuple):
     """How right an answer is."""
 
-    digits: float  # Of the worst parameter.
+    digits: float  # Of the worst parameter; or fewer, if the log-odds are far less accurate.
     digits_by_parameter: list[float]
     excess_loss: float
     diagnosis: Optional[str]
@@ -40,6 +41,22 @@ def correct_digits(
         for value, true, peak in zip(params, truth, peaks)
     ]
     return [abs(math.log10(max(float(min(error, Fraction(1))), 1e-16))) for error in errors]
+
+
+def z_digits(params: Sequence[float], truth: Sequence[Fraction], data: Data) -> float:
+    """Digits by the worst row's z. Where columns nearly cancel, these can be far fewer.
+
+    An error counts against a hundred times |z|, or 100 if that is more. What the rounding of the
+    parameters to doubles could cause is forgiven.
+    """
+    errors, error_unit = data.predictors([Fraction(a) - b for a, b in zip(params, truth)], offset=0)
+    zs, unit = data.predictors(truth)
+    forgiven = sum(abs(value) * peak for value, peak in zip(truth, data.peaks)) / 2**50
+    shares = [
+        (Fraction(abs(error), error_unit) - forgiven) / max(1, abs(z) // unit) / 100
+        for error, z in zip(errors, zs)
+    ]
+    return abs(math.log10(max(float(min(max(shares), Fraction(1))), 1e-16)))
 
 
 def check(
@@ -76,8 +93,9 @@ def judge(params: Numbers, problem: Training) -> Report:
     else:
         raise InputError(f"params has length {len(given)}, where {data.size} is needed")
     proof = prove(problem, data)
-    digits = correct_digits(answer, [(low + high) / 2 for low, high in proof.bounds], data.peaks)
-    worst, witness = min(digits, default=16.0), proof.certificate["witness"]
+    truth = [(low + high) / 2 for low, high in proof.bounds]
+    digits, witness = correct_digits(answer, truth, data.peaks), proof.certificate["witness"]
+    worst = min([*digits, min(16.0, z_digits(answer, truth, data))])
     if len(given) > len(answer):  # An intercept that was not asked for should be 0.
         worst = min(worst, *correct_digits(given[:1], [Fraction(0)], [Fraction(1)]))
 
@@ -86,7 +104,7 @@ def judge(params: Numbers, problem: Training) -> Report:
         return penalty(data, exact) - Evaluation(data, exact, witness["precision"]).loglik()
 
     excess = max(0.0, nearest(objective(answer) - objective(witness["centre"])))
-    diagnosis = None if worst >= RIGHT else diagnose(given, problem)
+    diagnosis = None if worst >= RIGHT else diagnose(given, problem, proof.params)
     return Report(worst, digits, excess, diagnosis, proof)
 
 
@@ -111,12 +129,16 @@ def assert_close(
     """
     __tracebackhide__ = True
     digits = read_number(digits, "digits")
-    report = judge(
-        params, read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
-    )
+    problem = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    params = as_sequence(params, "params")
+    for j, value in enumerate(params):
+        if isinstance(value, float) and not abs(value) <= LARGE:
+            raise AssertionError(f"parameter {j} is {shown(value)}")
+    report = judge(params, problem)
     if not report.digits >= digits:
         by_digits = dict(zip(report.digits_by_parameter, report.proof.names))
-        name = by_digits.get(report.digits, "the extra intercept")
+        other = "the extra intercept" if len(params) > len(report.proof.names) else "some row's z"
+        name = by_digits.get(report.digits, other)
         raise AssertionError(
             f"{name} has {report.digits:.1f} correct digits, where {digits:g} are needed: "
             f"{report.diagnosis or 'the rest is rounding'}. The optimum is {report.proof.params}"
