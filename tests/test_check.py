@@ -135,7 +135,7 @@ def test_assert_close():
 
 def test_parameters_with_nine_digits_fail_if_their_log_odds_are_wrong():
     (case,) = [case for case in oracle.suite()["cases"] if case["name"] == "near_copy_32_bits"]
-    options = {"X": case["X"], "y": case["y"]}
+    options = case["problem"]
     best = oracle.certify(**options).params
     oracle.assert_close(best, **options, digits=15)
     nudged = [b + 9e-10 * abs(b) for b in best]

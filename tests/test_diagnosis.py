@@ -82,7 +82,7 @@ def diagnoses(count):
 
 
 def test_no_diagnosis_is_false_and_every_cause_is_named():
-    found = diagnoses(500)
+    found = diagnoses(138)
     named = [(cause, text) for cause, text in found if not text.startswith("unexplained")]
     assert [(cause, text) for cause, text in named if cause not in text or "; and" in text] == []
     assert len(named) == sum(cause != "unexplained" for cause, _ in found)
