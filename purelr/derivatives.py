@@ -139,10 +139,10 @@ def l1_max(
 
 def _point(params: Numbers, problem: Problem, firth: bool) -> Point:
     values = read_params(params, "params", problem)
-    if not read_firth(firth, problem):
-        return Point(raw_coordinates(problem), values)
-    # The determinant needs well-conditioned coordinates.
     raw = Point(raw_coordinates(problem), values)
+    if not read_firth(firth, problem):
+        return raw
+    # The determinant needs well-conditioned coordinates.
     point = recentred(raw, Standardised(problem).point(values).coordinates)
     better = whitened(point)
     if better is None:

@@ -1,7 +1,6 @@
 """The `predict` command."""
 
 import argparse
-import math
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -14,6 +13,7 @@ from ..maths.categories import matrix_of
 from ..maths.logistic import sigmoid
 from ..model.classifier import predictors
 from ..model.model import Model
+from ..tables.measuring import add_overflows
 from .output import as_flag, note, replacing, require_writable
 from .records import SPACES, filled
 from .scoring import load_model, open_for
@@ -72,9 +72,5 @@ def _scores(
             values, offset_faults = Feature(offset).read(cells, numbers, notation)
             offsets, faults = list(values), offset_faults | faults
         zs = predictors(model, matrix_of(columns, len(rows)), offsets)
-        for i, z in enumerate(zs):
-            if not math.isfinite(z):
-                faults.setdefault(
-                    i, InputError(f"row {numbers[i]} is so large that its log-odds overflow")
-                )
+        add_overflows(zs, numbers, faults)
         yield (numbers, rows, faults | misshapen), zs

@@ -3,7 +3,7 @@
 import math
 
 from ..errors import InputError
-from ..maths.blocks import Block, derived
+from ..maths.blocks import Block, derived, with_columns
 from ..maths.categories import Indicator, matrix_of
 from ..maths.coordinates import Coordinates
 from ..maths.objective import Point
@@ -83,11 +83,6 @@ class Standardised:
         """
         problem = self.problem
         places = range(problem.param_count) if free is None else free
-
-        def free_columns(block: Block) -> Block:
-            X = matrix_of([block.X.columns[j] for j in places], block.X.height)
-            return Block(X, block.offset, block.outcomes)
-
         origin, effects = [0.0] * problem.param_count, list(params)
         if problem.intercept:
             origin[0] = -self.offset_centre
@@ -96,7 +91,7 @@ class Standardised:
             effects[0] += params[j]
             for k in category:
                 effects[k] = -params[j] if k == j else params[k] - params[j]
-        blocks = self.blocks if free is None else derived(free_columns, self.blocks)
+        blocks = self.blocks if free is None else with_columns(self.blocks, free)
         coordinates = Coordinates(problem, origin, [self.axis(j) for j in places], blocks, signs)
         return Point(coordinates, [effects[j] / self.scales[j] for j in places])
 

@@ -8,8 +8,7 @@ the raw data, and another round mends what this one left.
 
 import math
 
-from ..maths.blocks import Block, derived
-from ..maths.categories import matrix_of
+from ..maths.blocks import with_columns
 from ..maths.cholesky import PIVOT_ROUNDING, cholesky, forward_substitute, root_inverse_diagonal
 from ..maths.coordinates import Coordinates
 from ..maths.objective import Point
@@ -144,9 +143,5 @@ def _gram_schmidt(matrix: Matrix) -> tuple[Matrix, list[float]]:
 
 
 def _with_only(coordinates: Coordinates, kept: Sequence[int]) -> Coordinates:
-    def narrowed(block: Block) -> Block:
-        X = matrix_of([block.X.columns[k] for k in kept], block.X.height)
-        return Block(X, block.offset, block.outcomes)
-
-    axes, blocks = [coordinates.axes[k] for k in kept], derived(narrowed, coordinates.blocks)
+    axes, blocks = [coordinates.axes[k] for k in kept], with_columns(coordinates.blocks, kept)
     return Coordinates(coordinates.problem, coordinates.origin, axes, blocks)

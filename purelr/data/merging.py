@@ -39,7 +39,7 @@ def merged(problem: Problem) -> Problem:
     result = problem.with_blocks(
         [_block_like(first, rows, counts) for _, rows in in_blocks(list(counts))]
     )
-    result.as_given, result.row_counts = problem, list(counts.values())
+    result.as_given, result.copies = problem, list(counts.values())
     return result
 
 
@@ -48,7 +48,7 @@ def by_given_block(problem: Problem, values: Vector) -> Iterator[tuple[Block, Ve
     places: dict[tuple[float, ...], int] = {}  # Merged rows are in order of first appearance.
     first = 0
     for block in problem.as_given.blocks:
-        if problem.row_counts:
+        if problem.copies:
             own = [places.setdefault(row, len(places)) for row in zip(*_parts(block))]
             if len(places) <= len(values):  # Or else a stream has changed, and will say so.
                 yield block, [values[place] for place in own]

@@ -55,6 +55,16 @@ def derived(make: Callable[..., Block], *sources: Iterable[Block]) -> Iterable[B
     return _Derived(make, sources)
 
 
+def with_columns(blocks: Iterable[Block], places: Sequence[int]) -> Iterable[Block]:
+    """The same rows, in these columns only."""
+
+    def narrowed(block: Block) -> Block:
+        X = matrix_of([block.X.columns[j] for j in places], block.X.height)
+        return Block(X, block.offset, block.outcomes)
+
+    return derived(narrowed, blocks)
+
+
 def together(*sources: Iterable[Block]) -> Iterator[Sequence[Block]]:
     """The matching blocks of sources that hold the same rows. A stream is read only once."""
     if isinstance(sources[0], list):

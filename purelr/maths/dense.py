@@ -31,7 +31,7 @@ class Dense:
         return gram(self.columns, s)
 
     def row_lengths(self, root: Matrix) -> list[float]:
-        """‖rootᵀ·x‖ for each row x. Only leverages and Firth's penalty need it."""
+        """‖rootᵀ·x‖ for each row x. If root·rootᵀ = H⁻¹, that is the standard error of its z."""
         products = [self.times(column) for column in transposed(root)]
         return list(map(hypot, *products)) if products else [0.0] * self.height
 

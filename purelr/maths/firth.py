@@ -17,14 +17,9 @@ from .objective import Point
 from .vector import diagonal, plus_scaled, sum_of_matrices
 
 
-def z_stderr(block: Block, root: Matrix) -> list[float]:
-    """√(xᵀ·H⁻¹·x) for each row, the standard error of its z, where H⁻¹ = root·rootᵀ."""
-    return block.X.row_lengths(root)
-
-
 def leverages(block: Block, curvatures: Vector, root: Matrix) -> list[float]:
-    """h = S·xᵀ·H⁻¹·x for each row."""
-    return [s * error * error for s, error in zip(curvatures, z_stderr(block, root))]
+    """h = S·xᵀ·H⁻¹·x for each row, where H⁻¹ = root·rootᵀ."""
+    return [s * error * error for s, error in zip(curvatures, block.X.row_lengths(root))]
 
 
 class FirthPoint(Point):

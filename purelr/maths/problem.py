@@ -28,7 +28,7 @@ class Problem:
         self.slope_places = range(1 if intercept else 0, self.param_count)
         self.in_memory = isinstance(blocks, list)
         self.as_given = self  # Or the problem whose identical rows were merged to make this one.
-        self.row_counts: Sequence[int] = ()  # How many of those each row then stands for.
+        self.copies: Sequence[int] = ()  # How many of those each row then stands for.
         self._peaks: list[float] = []
 
         self.block_count = self.row_count = 0

@@ -119,6 +119,6 @@ class FittedModel(Model):
     def leverage(self) -> list[float]:
         """The hat matrix's diagonal, S·xᵀH⁻¹x: one for each input row."""
         problem, totals = self._optimum.problem, self._information().leverages()
-        if problem.row_counts:  # Identical rows have equal shares.
-            totals = [total / count for total, count in zip(totals, problem.row_counts)]
+        if problem.copies:  # Identical rows have equal shares.
+            totals = [total / count for total, count in zip(totals, problem.copies)]
         return self._by_input_row(joined(h for _, h in by_given_block(problem, totals)), 0.0)

@@ -40,7 +40,7 @@ def diagnose(params: Sequence[float], training: Training, optimum: Sequence[floa
     as_asked = trial.neighbours[0]
     if not training.problem.penalised:
         by_firth = trial.miss(as_asked._replace(changes={"firth": True}), trial.penalty)
-        if by_firth <= min(NEAR, LEFT_IF_FITTED * trial.miss(as_asked, trial.penalty)):
+        if by_firth <= min(NEAR, LEFT_IF_FITTED * trial.miss_as_asked):
             return "Firth's penalty was applied"
     return UNEXPLAINED
 
@@ -52,6 +52,7 @@ class _Trial:
         self.asked, self.total_weight = asked, sum(asked["weights"])
         self.penalty = Penalty(asked["l2"], asked["l1"])
         self.neighbours = list(neighbours(params, asked, optimum))
+        self.miss_as_asked = self.miss(self.neighbours[0], self.penalty)
 
     def candidates(self) -> Iterator[tuple[float, Neighbour, Penalty]]:
         for neighbour in self.neighbours:
@@ -88,11 +89,10 @@ class _Trial:
         spare = max(1, sum(map(bool, neighbour.params)) - penalty.fitted)
         left = LEFT_IF_FITTED if penalty.fitted or neighbour.is_fitted else LEFT
         left, miss = min(left, 1e-5 ** (1 / spare)), self.miss(neighbour, penalty)
-        others = [
-            (self.neighbours[0], self.penalty),
-            *self._without_each_change(neighbour, penalty),
-        ]
-        return miss <= NEAR and all(miss <= left * self.miss(*other) for other in others)
+        if not miss <= min(NEAR, left * self.miss_as_asked):
+            return False
+        simpler = self._without_each_change(neighbour, penalty)
+        return all(miss <= left * self.miss(*other) for other in simpler)
 
     def miss(self, neighbour: Neighbour, penalty: Penalty) -> float:
         """How far the answer's z are from this problem's optimum's. Infinite, if it has none."""

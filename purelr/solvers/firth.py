@@ -10,7 +10,7 @@ import math
 from ..coordinates.whitening import WELL_CONDITIONED, costs_digits, in_better_coordinates
 from ..errors import ConvergenceError
 from ..maths.cholesky import cholesky, inverse_root, solve, solve_factored
-from ..maths.firth import FirthPoint, z_stderr
+from ..maths.firth import FirthPoint
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, multiply, scaled, sum_of_vectors
 from ..runtime.floats import EPSILON
@@ -113,7 +113,7 @@ def _other_starts(best: Point) -> Iterator[Point]:
     # Take each of the six least certain rows to z = 0, and far out.
     root, uncertain = inverse_root(L), []
     for block in plain.blocks:
-        rows = zip(z_stderr(block, root), plain.z(block), block.X.rows())
+        rows = zip(block.X.row_lengths(root), plain.z(block), block.X.rows())
         uncertain += [(-error, abs(z), z, tuple(x)) for error, z, x in rows if error > UNCERTAIN]
         uncertain = sorted(set(uncertain))[:6]
     for _, _, z, x in uncertain:

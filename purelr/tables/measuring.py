@@ -84,10 +84,13 @@ def _scored(
         faults.update(its_faults)
     X = matrix_of(design.build(values, rows, faults), len(rows))
     z = score(X)
-    for i, value in enumerate(z):
-        if not math.isfinite(value):
-            faults.setdefault(
-                i, InputError(f"row {rows[i]} is so large that its log-odds overflow")
-            )
+    add_overflows(z, rows, faults)
     kept_faults = {rows[i]: f for i, f in faults.items() if not isinstance(f, MissingValue)}
     return pieces + [(z, None)], kept_faults
+
+
+def add_overflows(z: Vector, rows: Sequence[int], faults: dict[int, InputError]) -> None:
+    """A row whose z is not finite joins the `faults`, unless it has one already."""
+    for i, value in enumerate(z):
+        if not math.isfinite(value) and i not in faults:
+            faults[i] = InputError(f"row {rows[i]} is so large that its log-odds overflow")

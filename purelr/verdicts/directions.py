@@ -58,7 +58,7 @@ def raise_if_separated(point: Point, places: Sequence[int], cone: Cone) -> None:
         if cone.work <= 0 or not cone.edges:
             return
         direction, edges = found + [0], cone.edges[:]
-        for row, sign, count in exact_rows(problem.blocks, places, problem.row_counts):
+        for row, sign, count in exact_rows(problem.blocks, places, problem.copies):
             margin = integer_dot(row, direction)
             if margin > 0 and sign:
                 split += count

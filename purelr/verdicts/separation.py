@@ -10,7 +10,7 @@ from ..check.bound import enclose
 from ..coordinates.standard import Standardised
 from ..coordinates.whitening import require_full_rank
 from ..errors import Option, PurelrError, SeparationError
-from ..maths.blocks import Block, Stream, derived, together
+from ..maths.blocks import Block, Stream, together, with_columns
 from ..maths.categories import Indicator, matrix_of, picked_rows
 from ..maths.logistic import Outcomes
 from ..maths.objective import Point
@@ -168,14 +168,9 @@ def _decide_with_ties(point: Point, step: Vector, tied: Iterable[Block]) -> None
 
 def _overlap(problem: Problem, rows: Iterable[Block], places: Sequence[int]) -> bool:
     """Whether these rows have an optimum of their own, so that no direction can lift any."""
-
-    def narrowed(block: Block) -> Block:
-        X = matrix_of([block.X.columns[j] for j in places], block.X.height)
-        return Block(X, block.offset, block.outcomes)
-
     names, intercept = [problem.names[j] for j in places], problem.intercept and 0 in places
     try:
-        standard = Standardised(Problem(derived(narrowed, rows), names, intercept))
+        standard = Standardised(Problem(with_columns(rows, places), names, intercept))
         start = propose(standard, standard.point(null_params(standard.problem)))
         iterates = zip(range(OVERLAP_STEPS), damped_newton(start))
         return any(enclose(point, point, point.hessian()) is not None for _, point in iterates)
