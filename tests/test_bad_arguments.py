@@ -29,6 +29,9 @@ USUAL = {
     "table": {"x0": [1, 2, 3, 4], "y": Y},
     "formula": "y ~ x0",
     "name": "x0",
+    "solve": lambda problem: {"unsupported": "all"},
+    "function": purelr.sigmoid,
+    "kernel": "sigmoid",
     "record": {"x0": 1},
     "saved": MODEL.to_dict(),
     "certificate": oracle.certify(X, Y).certificate,
@@ -55,8 +58,14 @@ def public_functions():
         for name in owner.__all__:
             if inspect.isfunction(getattr(owner, name)):
                 yield getattr(owner, name)
-    yield from (purelr.Feature, purelr.Metrics)
-    for owner in (MODEL, METRICS, oracle.certify(X, Y), LogisticRegression().fit(X, Y)):
+    yield from (purelr.Feature, purelr.Metrics, oracle.Judge)
+    for owner in (
+        MODEL,
+        METRICS,
+        oracle.certify(X, Y),
+        oracle.Judge(X, Y),
+        LogisticRegression().fit(X, Y),
+    ):
         for name in dir(owner):
             if not name.startswith("_") and callable(getattr(owner, name)):
                 yield getattr(owner, name)
@@ -69,15 +78,17 @@ def test_bad_arguments_raise_purelrs_own_errors(function):
     parameters = inspect.signature(function).parameters.values()
     named = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
     usual = {p.name: USUAL[p.name] for p in named if p.default is p.empty or p.name == "scores"}
+    if function is oracle.conform:
+        usual["cases"] = "three_rows"
     faults = []
     for parameter in named:
-        for junk in JUNK:
+        for junk in JUNK if function is not oracle.suite else JUNK[2:3] + JUNK[4:]:
             try:
                 function(**{**usual, parameter.name: junk})
             except PurelrError:
                 continue
             except Exception as error:
-                if not (function is oracle.assert_close and type(error) is AssertionError):
+                if not (function.__name__ == "assert_close" and type(error) is AssertionError):
                     faults.append((parameter.name, junk, error))
     assert faults == []
 

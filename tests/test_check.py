@@ -7,10 +7,12 @@ import statistics
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from problems import close, ordinary
+from problems import close, ordinary, stored
 
 from purelr import InputError, fit, loss, oracle
+from purelr.oracle.formats import BINARY32
 
+CASES = {case["name"]: case["problem"] for case in stored("suite-v1.json")["cases"]}
 RAW, Y = ordinary(1, 120)
 X = [[3 * a + 2, b / 2, c - 1] for a, b, c in RAW]
 BEST = oracle.certify(X, Y).params
@@ -134,12 +136,12 @@ def test_assert_close():
 
 
 def test_parameters_with_nine_digits_fail_if_their_log_odds_are_wrong():
-    (case,) = [case for case in oracle.suite()["cases"] if case["name"] == "near_copy_32_bits"]
-    options = case["problem"]
+    options = CASES["near_copy_32_bits"]
     best = oracle.certify(**options).params
     oracle.assert_close(best, **options, digits=15)
     nudged = [b + 9e-10 * abs(b) for b in best]
-    assert min(oracle.check(nudged, **options).digits_by_parameter) > 9
+    report = oracle.check(nudged, **options)
+    assert report.digits > 9 and report.prediction_digits < 1
     with pytest.raises(AssertionError, match="some row's z has"):
         oracle.assert_close(nudged, **options)
 
@@ -157,3 +159,85 @@ def test_a_certificate_with_a_repeated_key_is_refused(run, save):
     doubled = save('{"claims": {"kind": "separated"}, ' + text[1:], "two.json")
     status, _, error = run("verify", doubled, table, "--target", "y")
     assert status == 2 and "'claims' twice" in error
+
+
+def test_an_answer_is_held_to_what_its_precision_allows():
+    problem = CASES["unix_seconds"]
+    rounded = fit([list(map(BINARY32.rounded, row)) for row in problem["X"]], problem["y"]).params
+    judge = oracle.Judge(**problem, precision="binary32")
+    report = judge.check(rounded)
+    assert report.passed and report.attainable_digits < report.digits == close(2.4, abs=0.1)
+    assert not oracle.check(rounded, **problem).passed
+    assert not judge.check(rounded, digits=4).passed
+    with pytest.raises(AssertionError, match="labels are flipped"):
+        judge.assert_close([-b for b in rounded])
+    assert not oracle.check([b * 1.001 for b in BEST], X, Y, precision="binary32").passed
+
+
+@given(st.integers(0, 10**6), st.sampled_from([{}, {"l2": 1}, {"l1": 1}]), st.integers(0, 4))
+def test_rounding_the_data_costs_about_the_digits_that_are_said(seed, options, power):
+    X, y = ordinary(seed, 40)
+    X = [[a + 10**power, b, b + c / 5**power] for a, b, c in X]
+    rounded = fit([list(map(BINARY32.rounded, row)) for row in X], y, **options).params
+    report = oracle.check(rounded, X, y, precision="binary32", **options)
+    assert report.passed and report.digits > report.attainable_digits - 0.5
+
+
+def test_a_small_coefficient_needs_its_sign():
+    problem = {"X": [[-1], [1]], "y": [0.5, 0.5 + 1e-13]}
+    true = oracle.certify(**problem).params
+    oracle.assert_close([1.01 * b for b in true], **problem)
+    with pytest.raises(AssertionError, match="x0 is -2e-13, where the optimum has 2e-13"):
+        oracle.assert_close([true[0], -true[1]], **problem)
+    problem["y"][1] = 0.5 + 2**-53  # Rounding could give this one either sign.
+    oracle.assert_close([0, -1e-16], **problem)
+
+
+def test_a_lasso_needs_its_zeros():
+    params = fit(X, Y, l1=8).params
+    oracle.assert_close(params, X, Y, l1=8)
+    report = oracle.check([b or 1e-300 for b in params], X, Y, l1=8)
+    assert report.digits == 0 and report.diagnosis.endswith("where l1 makes it exactly 0")
+    oracle.assert_close([0, 1e-17], [[1], [2], [3], [4]], [0, 1, 0, 1], l1=1)  # At the threshold.
+
+
+@pytest.mark.parametrize("l1", [0, 2])
+def test_any_of_many_optima_passes(l1):
+    first, slope, *rest = fit(X, Y, l1=l1).params
+    judge = oracle.Judge([[*x, x[0]] for x in X], Y, l1=l1)
+    for share in (0, 0.25, 1):
+        judge.assert_close([first, share * slope, *rest, (1 - share) * slope], digits=12)
+    assert judge.check([first, 2 * slope, *rest, -slope]).passed == (l1 == 0)
+    report = judge.check([-first, -slope, *(-b for b in rest), 0])
+    assert report.digits == 0 and report.digits_by_parameter == [] and "flipped" in report.diagnosis
+
+
+def test_other_figures_are_judged_if_they_are_given():
+    weights = [0, *WEIGHTS[1:]]
+    model, judge = fit(X, Y, weights=weights), oracle.Judge(X, Y, weights=weights)
+    right = {
+        "stderr": model.stderr,
+        "loglik": model.loglik,
+        "probabilities": model.predict_proba(X),
+    }
+    report = judge.check(model.params, **right)
+    assert report.passed and min(report.other_digits[name] for name in right) > 13
+    for name, wrong, words in [
+        ("stderr", [*model.stderr[:3], math.nan], "the stderr of x2 has 0.0"),
+        ("loglik", model.loglik * 1.00001, "the log-likelihood has 5.0"),
+        ("probabilities", [round(p, 5) for p in right["probabilities"]], "'s probability has"),
+    ]:
+        with pytest.raises(AssertionError, match=words):
+            judge.assert_close(model.params, **{**right, name: wrong})
+    with pytest.raises(InputError, match="no true stderr"):
+        oracle.check(BEST, X, Y, l2=1, stderr=model.stderr)
+
+
+def test_the_check_command_takes_other_figures_and_dependent_columns(run, save):
+    table = [save("a,b,y\n1,1,0\n2,2,1\n3,3,0\n4,4,1\n"), "--target", "y", "--params"]
+    model = fit([[1], [2], [3], [4]], [0, 1, 0, 1])
+    answer = {"params": [*model.params, 0], "loglik": model.loglik}
+    status, text, _ = run("check", *table, save(json.dumps(answer), "answer.json"))
+    assert status == 0 and "No optimum is unique" in text and "loglik: 1" in text
+    status, text, _ = run("check", *table, "nan,0,0", "--json")
+    assert status == 1 and json.loads(text)["faults"] == ["parameter 0 is nan"]

@@ -16,7 +16,7 @@ import pytest
 from problems import PENGUINS, ROOT, close, ordinary, stored
 
 from purelr import fit
-from purelr.cli import conform, main, output, plot
+from purelr.cli import main, output, plot
 
 FIT = ("fit", PENGUINS, "--target", "sex")
 MODEL = ROOT / "tests" / "data" / "model-v1.json"
@@ -351,7 +351,18 @@ def test_output_is_strict_json_and_safe_text():
 
 @pytest.mark.parametrize(
     "command",
-    ["fit", "predict", "evaluate", "certify", "verify", "check", "conform", "vendor", "selftest"],
+    [
+        "fit",
+        "predict",
+        "evaluate",
+        "certify",
+        "verify",
+        "check",
+        "conform",
+        "vectors",
+        "vendor",
+        "selftest",
+    ],
 )
 def test_help_has_examples(command, capsys):
     with pytest.raises(SystemExit):
@@ -423,7 +434,7 @@ def test_certify_and_verify(run, save, tmp_path):
     apart = [save("x,y\n1,0\n2,1\n"), "--target", "y"]
     assert run("certify", *apart)[0] == run("certify", *apart, "--save", proof)[0] == 1
     assert "classes are separated" in run("verify", proof, *apart)[1]
-    proof.write_text(proof.read_text().replace('"version": 1', '"version": 2'))
+    proof.write_text(proof.read_text().replace('"version": 2', '"version": 3'))
     assert "newer purelr" in run("verify", proof, *apart)[2]
 
 
@@ -437,56 +448,3 @@ def test_check(run):
         "neither a list of numbers nor a file"
         in run("check", *FIT[1:], "--params", "absent.json")[2]
     )
-
-
-@pytest.fixture
-def few_cases(monkeypatch):
-    suite = stored("suite-v1.json")
-    suite["cases"] = [
-        case for case in suite["cases"] if case["name"] in ("one_column", "complete", "lasso")
-    ]
-    monkeypatch.setattr(conform, "suite", lambda: suite)
-    return suite
-
-
-@pytest.mark.parametrize(
-    "code, result, note",
-    [
-        ("print(dumps({'params': answer}))", "pass", ""),
-        ("print(dumps({'params': [b * 1.001 for b in answer]}))", "FAIL", ""),
-        ("print(dumps({'unsupported': 'no'}))", "unsupported", "no"),
-        ("print(dumps({'verdict': 'separated'}))", "FAIL", "the truth is optimum"),
-        ("print(dumps({'params': [1]}))", "FAIL", "length 1"),
-        ("print('{\"params\": [NaN, 1]}')", "FAIL", "must be a number"),
-        ("print('[]')", "FAIL", "no params"),
-        ("print('hello')", "FAIL", "not JSON"),
-        ("1 / 0", "FAIL", "exit status 1: ZeroDivisionError"),
-        ("import time; time.sleep(60)", "FAIL", "no answer in 2 s"),
-        ("[print('x' * 999) for _ in iter(int, 1)]", "FAIL", "printed too much"),
-    ],
-)
-def test_a_bad_reply_fails_that_case_only(code, result, note, run, few_cases):
-    program = (
-        f"import sys\nfrom json import *\np = load(sys.stdin)\n"
-        f"answer = {few_cases['cases'][0]['answer']['params']}\n"
-        f"if p['l1']: print(dumps({{'unsupported': 'l1'}}))\n"
-        f"elif len(p['y']) == 6: print(dumps({{'verdict': 'separated'}}))\nelse: {code}"
-    )
-    status, text, _ = run(
-        "conform", "--json", "--timeout", 2, "--", sys.executable, "-S", "-c", program
-    )
-    first, *others = json.loads(text)["cases"]
-    assert (first["result"], status) == (result, int(result == "FAIL")) and note in first.get(
-        "note", ""
-    )
-    assert [case["result"] for case in others] == ["unsupported", "pass"]
-
-
-def test_conform_options(run, few_cases, tmp_path):
-    always = ["--", sys.executable, "-S", "-c", 'print(\'{"verdict": "separated"}\')']
-    status, text, _ = run("conform", "--threshold", 0.3, *always)
-    assert status == 0 and "Pass 1, fail 2, unsupported 0" in text
-    assert run("conform", "--threshold", 0.4, *always)[0] == 1
-    assert run("conform", "--export", tmp_path / "suite.json")[:2] == (0, "")
-    assert json.loads((tmp_path / "suite.json").read_text()) == few_cases
-    assert run("conform")[0] == run("conform", "--", "no-such-program")[0] == 2

@@ -5,8 +5,12 @@ import random
 import statistics
 from itertools import islice
 
+import pytest
+
 from purelr import PurelrError, fit, gradient_descent, newton, oracle
-from purelr.oracle.neighbours import as_binary32
+from purelr.oracle.formats import BINARY32
+
+as_binary32 = BINARY32.rounded
 
 
 def problem(rng):
@@ -79,6 +83,27 @@ def diagnoses(count):
             continue
         found += [(cause.split(", ")[0], diagnosis)] if diagnosis else []
     return found
+
+
+@pytest.mark.parametrize(
+    "name, params",
+    [
+        ("overlap_30_bits", [-1.0328659547321373e-08, 22.180627199623903]),
+        ("quasi_tie_ridge", [-5.120590655005715, 1.706863551668572]),
+        ("tiny_column", [0.0543623962243309, -9.9e35, 0.457185759877017, -0.230791211906449]),
+        ("near_copy_32_bits", [0.200880123193, 0.283144291563, 0.281774686722, 0.425670173944]),
+        ("calendar_years_ridge", [-0.000328583545, 0.000323886146, -0.681659141, 0.109081557]),
+    ],
+)
+def test_real_unfinished_runs_are_not_taken_for_penalties(name, params):
+    """From scikit-learn, LIBLINEAR and glmnet, each of which was given the right penalty."""
+    (result,) = oracle.conform(lambda problem: {"params": params}, cases=name).results
+    assert result.diagnosis.startswith("unexplained")
+
+
+def test_a_round_penalty_on_one_slope_is_named():
+    X, y = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1]
+    assert "l2=0.35 " in oracle.check(fit(X, y, l2=0.35).params, X, y).diagnosis
 
 
 def test_no_diagnosis_is_false_and_every_cause_is_named():

@@ -1,6 +1,7 @@
 """Correctly rounded values at any point."""
 
 import math
+import struct
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 
@@ -11,6 +12,8 @@ from problems import close, flat, ordinary
 
 import purelr
 from purelr import InputError, oracle
+from purelr.oracle.formats import FORMATS
+from purelr.oracle.ulps import hard_inputs
 
 
 @given(st.floats(-760, 760) | st.floats(-1e-3, 1e-3))
@@ -94,3 +97,58 @@ def test_exact_ties_round_to_even_and_overflow_is_infinite():
     assert oracle.gradient([0], [[1e300]], [1], weights=1e90, intercept=False) == [-math.inf]
     with pytest.raises(InputError, match="params has length 1"):
         oracle.loss([0], [[1]], [1])
+
+
+@given(st.floats(allow_nan=False), st.floats(-70000, 70000), st.floats(-1e-4, 1e-4))
+def test_rounding_matches_the_platforms(anything, medium, small):
+    for value in (anything, medium, small):
+        for format, code in zip(FORMATS, "dfe"):
+            try:
+                (true,) = struct.unpack(">" + code, struct.pack(">" + code, value))
+            except OverflowError:
+                true = math.copysign(math.inf, value)
+            assert format.rounded(value) == true
+
+
+@pytest.mark.parametrize("format", FORMATS[1:], ids=lambda format: format.name)
+@given(z=st.floats(-110, 30))
+def test_no_number_of_a_format_is_nearer(format, z):
+    with localcontext(Context(150)):
+        tail = 1 + Decimal(-z).exp()
+        for kernel, true in ((oracle.sigmoid, 1 / tail), (oracle.logloss, tail.ln())):
+            rank = format.rank(kernel(z, format=format.name))
+            around = [format.from_bits(k) for k in (rank, rank + 1, max(rank - 1, 0))]
+            assert kernel(z, format=format.name) == min(
+                around, key=lambda x: abs(Decimal(x) - true)
+            )
+
+
+def test_results_are_rounded_once():
+    z = 3 * 2**-23
+    assert oracle.sigmoid(z, format="binary32") == float.fromhex("0x1.000002p-1")
+    assert oracle.predict_proba([z], [[]], format="binary32") == [float.fromhex("0x1.000002p-1")]
+    assert oracle.loss([0], [[]], [1], format="bfloat16") == 177 / 256
+    assert oracle.gradient([0], [[]], [1], weights=1e6, format="binary16") == [-math.inf]
+    assert oracle.hessian([0], [[]], [1], weights=0.1, format="bfloat16") == [[205 / 8192]]
+    twice = oracle.check_kernel(oracle.sigmoid, "sigmoid", format="binary32")
+    assert (twice.ulps, twice.worst_input) == (1, z)
+
+
+def test_check_kernel_finds_the_classic_faults():
+    for name in ("sigmoid", "logloss"):
+        assert oracle.check_kernel(getattr(oracle, name), name).ulps == 0
+        assert oracle.check_kernel(getattr(purelr, name), name).ulps <= 4
+    naive = oracle.check_kernel(lambda z: 1 / (1 + math.exp(-z)), "sigmoid")
+    assert isinstance(naive.got, OverflowError) and naive.worst_input == close(-709.78, abs=0.01)
+    assert oracle.check_kernel(lambda z: (1 + math.tanh(z / 2)) / 2, "sigmoid").ulps > 1e15
+    without_log1p = oracle.check_kernel(
+        lambda m: max(-m, 0) + math.log(1 + math.exp(-abs(m))), "logloss"
+    )
+    assert without_log1p.ulps > 1e15 and without_log1p.got == 0
+
+
+def test_a_16_bit_format_is_tried_in_full_and_vectors_export(run):
+    assert [len(hard_inputs(format)) for format in FORMATS[2:]] == [2**16 - 2046, 2**16 - 254]
+    lines = run("vectors", "logloss", "--format", "binary32")[1].splitlines()
+    assert "3f800000 3ea063d6 1.0 0.3132616877555847" in lines
+    assert len(lines) == len(oracle.kernel_vectors("logloss", format="binary32"))

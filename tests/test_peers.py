@@ -107,23 +107,26 @@ def test_statsmodels_without_a_constant_is_diagnosed():
 
 
 @pytest.mark.parametrize(
-    "name", ["with_sklearn.py", "with_statsmodels.py", "with_purelr.py", "glm.R", "newton.js"]
+    "adapter, module, cases",
+    [
+        ("with_sklearn.py", "sklearn", "counts,ridge_with_proportions,elastic_with_weights"),
+        ("with_statsmodels.py", "statsmodels", "plain_with_all,ridge,elastic_with_offset"),
+        ("with_liblinear.py", "liblinear", "ridge_with_zero_weights,lasso_with_no_intercept"),
+        ("glm.R", None, "plain_with_all,proportions,copied_column"),
+        ("glm.R --glmnet", None, "counts,ridge_with_offset,elastic_with_all"),
+        ("newton.js", None, "counts,ridge_with_all"),
+    ],
 )
-def test_the_conformance_adapters(name):
+def test_the_conformance_adapters(adapter, module, cases, run):
+    name, *options = adapter.split()
     if name == "glm.R":
         glmnet("lambda = 1")  # Skips where R lacks its packages.
-    if name[5:-3] in ("sklearn", "statsmodels"):
-        peer(name[5:-3])
+    if module:
+        peer(module)
     runner = {"py": sys.executable, "R": "Rscript", "js": "node"}[name.split(".")[1]]
-    command = [program(runner), ROOT / "examples" / "adapters" / name, "--tight"]
-    given, env = (
-        json.dumps(oracle.describe(X, Y, weights=WEIGHTS)),
-        {**os.environ, "PYTHONPATH": str(ROOT)},
-    )
-    reply = subprocess.run(
-        command, input=given, capture_output=True, text=True, env=env, check=True
-    )
-    oracle.assert_close(json.loads(reply.stdout)["params"], X, Y, weights=WEIGHTS, digits=6)
+    command = [program(runner), ROOT / "examples" / "adapters" / name, *options, "--tight"]
+    text = run("conform", "--batch", "--case", cases, "--", *command)[1]
+    assert "fail 0, unsupported 0" in text, text
 
 
 @pytest.mark.parametrize("scoring", [None, "roc_auc", "neg_log_loss"])

@@ -63,7 +63,7 @@ def test_decays_are_within_two_units(z, precision):
     st.sampled_from([3, 12, 60]),
 )
 def test_an_evaluation_is_within_its_error(params, precision):
-    at = Evaluation(Data(oracle.describe(**PROBLEM, l2=0.75)), params, precision)
+    at = Evaluation(Data(oracle.describe(**PROBLEM, l2=0.75), "exact"), params, precision)
     assert at.error == F(5, 10**precision)
     rows = [[F(1), *map(F, x)] for x in PROBLEM["X"]]
     y, w, offset = (list(map(F, PROBLEM[key])) for key in ("y", "weights", "offset"))
@@ -144,7 +144,7 @@ def enclosed_or_none(at, free, T):
 @pytest.mark.parametrize("options", VARIANTS)
 def test_enclose_follows_the_proof_and_holds_the_truth(options):
     problem, proof = oracle.describe(**PROBLEM, **options), oracle.certify(**PROBLEM, **options)
-    data, witness, accepted = Data(problem), proof.certificate["witness"], []
+    data, witness, accepted = Data(problem, "exact"), proof.certificate["witness"], []
     for precision in (2, 3, 4, 5, 9):
         for nudge in (0, F(1, 1000), F(-1, 300), F(1, 150), F(1, 90), F(1, 50), F(1, 20)):
             for stretch in (1, F(17, 24), F(7, 10), F(49, 40), F(11, 9), F(9, 10)):
@@ -189,7 +189,7 @@ def test_a_zero_is_claimed_only_past_the_exact_margin(free):
 
     def at(l1):
         problem = oracle.describe([[1], [2], [3], [4]], [0, 1, 0, 1], l1=l1)
-        return Evaluation(Data(problem), [F(0), F(0)], 5), problem
+        return Evaluation(Data(problem, "exact"), [F(0), F(0)], 5), problem
 
     R = 1 if free == [0] else F(13, 4) + 4 * F(7, 8)
     bound = float(1 + 16 * F(5, 10**5) * (1 + 4 * R * R))
@@ -201,9 +201,10 @@ def test_a_zero_is_claimed_only_past_the_exact_margin(free):
 def test_a_slope_that_is_not_at_zero_is_never_claimed_to_be():
     problem = oracle.describe([[1], [2], [3], [4]], [0, 1, 0, 1], l1=100)
     assert (
-        enclosed_or_none(Evaluation(Data(problem), [F(0), F(1, 10**9)], 20), [0], [[F(1)]]) is None
+        enclosed_or_none(Evaluation(Data(problem, "exact"), [F(0), F(1, 10**9)], 20), [0], [[F(1)]])
+        is None
     )
-    assert enclosed_or_none(Evaluation(Data(problem), [F(0), F(0)], 20), [], []) is None
+    assert enclosed_or_none(Evaluation(Data(problem, "exact"), [F(0), F(0)], 20), [], []) is None
 
 
 @settings(max_examples=200)
@@ -247,12 +248,12 @@ def test_claims_have_a_tenth_of_a_digit_to_spare(digits, bits):
 def test_a_zero_needs_a_strict_inequality():
     """With no penalty, a column of zeros has a pull of 0 = l1, and no unique coefficient."""
     problem = oracle.describe([[0], [0]], [0, 1], intercept=False)
-    assert enclosed_or_none(Evaluation(Data(problem), [F(0)], 20), [], []) is None
+    assert enclosed_or_none(Evaluation(Data(problem, "exact"), [F(0)], 20), [], []) is None
 
 
 def test_the_requirements_include_their_limits():
     """A column of zeros under a ridge has R = 0, so δ is exactly l2·T² - 1."""
-    at = Evaluation(Data(oracle.describe([[0]], [1], intercept=False, l2=1.5)), [F(0)], 20)
+    at = Evaluation(Data(oracle.describe([[0]], [1], intercept=False, l2=1.5), "exact"), [F(0)], 20)
     assert enclose(at, [0], [[F(1)]])["params"] == [(0, 0)]
     assert enclosed_or_none(at, [0], [[1 + F(1, 10**30)]]) is None
 

@@ -18,6 +18,8 @@ SMALL = oracle.describe([[1], [2], [3], [4]], [0, 1, 0, 1])
         ({"y": [0, 1, 0, 1.5]}, "invalid"),
         ({"y": [0, 1, -0.5, 1]}, "invalid"),
         ({"weights": [1, 1, 1, -1]}, "invalid"),
+        ({"l1": "1e999999999"}, "malformed"),
+        ({"l1": None}, "not a number"),
         ({"l1": -0.5}, "negative"),
         ({"l2": -0.5}, "negative"),
         ({"intercept": "false"}, "unknown option"),
@@ -27,7 +29,7 @@ SMALL = oracle.describe([[1], [2], [3], [4]], [0, 1, 0, 1])
 )
 def test_the_verifier_checks_the_problem_too(change, message):
     with pytest.raises(Rejected) as caught:
-        Data({**SMALL, **change})
+        Data({**SMALL, **change}, "exact")
     assert message in str(caught.value)
 
 
@@ -35,7 +37,7 @@ def test_the_verifier_checks_the_problem_too(change, message):
     "part, change, message",
     [
         (None, {"format": "other"}, "not a purelr"),
-        (None, {"version": 2}, "version"),
+        (None, {"version": 3}, "version"),
         (None, {"sha256": ""}, "other data"),
         (None, {"witness": {}}, "malformed"),
         ("claims", {"params": []}, "claims are not"),
@@ -74,7 +76,7 @@ def test_the_ends_of_the_ranges_are_accepted():
 )
 def test_a_bad_direction_is_rejected(l2, direction, message):
     problem = oracle.describe([[1]], [1], intercept=False, l2=l2)
-    certificate = {**stored("certificate-v1.json"), "sha256": Data(problem).sha256}
+    certificate = {**stored("certificate-v1.json"), "sha256": Data(problem, "doubles").sha256}
     certificate.update(claims={"kind": "separated"}, witness={"direction": [direction]})
     with pytest.raises(Rejected) as caught:
         verify(certificate, problem)

@@ -1,5 +1,4 @@
 // Textbook Newton in JavaScript, for `purelr conform`.
-const problem = JSON.parse(require("fs").readFileSync(0, "utf8"));
 const dot = (a, b) => a.reduce((sum, x, i) => sum + x * b[i], 0);
 
 function solve({ X, y, weights, offset, intercept, l1, l2 }) {
@@ -22,7 +21,7 @@ function solve({ X, y, weights, offset, intercept, l1, l2 }) {
     const diagonal = lines.map((line, j) => line[j]);
     for (let j = 0; j < size; j++) {
       if (!(lines[j][j] > 1e-14 * diagonal[j])) {
-        return { verdict: iteration ? "separated" : "rank_deficient" };
+        return { verdict: iteration ? "not_converged" : "rank_deficient" };
       }
       const pivot = lines[j].map((x) => x / lines[j][j]);
       lines.forEach((line, k) => {
@@ -33,7 +32,9 @@ function solve({ X, y, weights, offset, intercept, l1, l2 }) {
     params = params.map((value, j) => value - step[j]);
     if (rows.every((row) => Math.abs(dot(row, step)) < 1e-8)) return { params };
   }
-  return { verdict: "separated" };
+  return { verdict: "not_converged" };
 }
 
-console.log(JSON.stringify(solve(problem)));
+require("readline")
+  .createInterface({ input: process.stdin })
+  .on("line", (line) => console.log(JSON.stringify(solve(JSON.parse(line)))));

@@ -5,10 +5,20 @@ import sys
 
 import purelr
 
-try:
-    reply = {"params": purelr.fit(**json.load(sys.stdin)).params}
-except purelr.SeparationError:
-    reply = {"verdict": "separated"}
-except purelr.CollinearityError:
-    reply = {"verdict": "rank_deficient"}
-print(json.dumps(reply))
+
+def solve(problem):
+    if "at" in problem:  # Only under --derivatives.
+        at, names = problem.pop("at"), ("loss", "gradient", "hessian")
+        return {name: getattr(purelr, name)(at, **problem) for name in names}
+    try:
+        return {"params": purelr.fit(**problem).params}
+    except purelr.SeparationError:
+        return {"verdict": "separated"}
+    except purelr.CollinearityError:
+        return {"verdict": "rank_deficient"}
+    except purelr.ConvergenceError:
+        return {"verdict": "not_converged"}
+
+
+for line in sys.stdin:  # One line, or under --batch many.
+    print(json.dumps(solve(json.loads(line))), flush=True)

@@ -11,6 +11,7 @@ from importlib import import_module
 
 from ..errors import InputError, PurelrError
 from ..runtime.hints import Any
+from ..runtime.portable import CPYTHON
 from .arguments import parse
 from .output import as_flag, note
 
@@ -20,14 +21,15 @@ class Terminated(BaseException):
 
 
 def main(argv: "Sequence[str] | None" = None) -> int:
-    gc.set_threshold(100_000)  # Rows are many small objects, and hold no cycles to collect.
+    if CPYTHON:
+        gc.set_threshold(100_000)  # Rows are many small objects, and hold no cycles to collect.
     _prepare_streams()
     args = parse(sys.argv[1:] if argv is None else argv)
     try:
         with _signals_as_exceptions():
             status: int = getattr(import_module(args.module, __name__), f"run_{args.command}")(args)
             sys.stdout.flush()
-        if argv is None:
+        if argv is None and CPYTHON:
             gc.freeze()  # The process is about to end, and need not free its rows one by one.
         return status
     except KeyboardInterrupt:

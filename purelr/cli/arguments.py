@@ -9,6 +9,7 @@ from .. import __version__
 from ..runtime.hints import Any
 
 PENGUINS = "examples/penguins.csv --target sex"
+FORMATS = ["binary64", "binary32", "binary16", "bfloat16"]
 STYLE = partial(argparse.RawDescriptionHelpFormatter, width=78)  # Asking the terminal is slow.
 
 
@@ -17,6 +18,20 @@ def _names(text: str) -> list[str]:
     return [
         name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row
     ]
+
+
+class Typed(float):
+    """A number that remembers how it was typed, for a proof about exactly that."""
+
+    def __init__(self, text: str):
+        self.text = text
+
+
+def _number(text: str) -> float:
+    try:
+        return Typed(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
 
 
 def _reading(parser: argparse.ArgumentParser) -> None:
@@ -86,8 +101,8 @@ def _problem(parser: argparse.ArgumentParser) -> None:
     add("--positive", metavar="CLASS", help="the class to model (default: the last in sort order)")
     add("--drop-dependent", action="store_true", help="drop columns that earlier ones determine")
     add("--no-intercept", dest="intercept", action="store_false", help="fit no intercept")
-    add("--l2", type=float, default=0.0, help="ridge penalty, on the summed loss")
-    add("--l1", type=float, default=0.0, help="lasso penalty, on the summed loss")
+    add("--l2", type=_number, default="0", help="ridge penalty, on the summed loss")
+    add("--l1", type=_number, default="0", help="lasso penalty, on the summed loss")
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -169,26 +184,26 @@ def _other_commands(commands: Any) -> None:
     predict.add_argument("--output", metavar="FILE", help="default: standard output")
     _outcome(evaluate)
 
-    sub = _command(
-        commands,
-        "certify",
-        ".proving",
-        "prove the optimum's digits",
-        f"{PENGUINS} --digits 50 --save proof.json",
+    _proof_commands(commands)
+    _conform_commands(commands)
+    _command(commands, "vendor", ".vendor", "write the core as one file", "lr.py").add_argument(
+        "output", metavar="FILE.py"
     )
-    _problem(sub)
-    sub.add_argument("--digits", type=int, default=20, help="up to 1000 (default: 20)")
-    sub.add_argument("--save", metavar="CERTIFICATE", help="write the certificate as JSON")
+    _command(commands, "selftest", ".vendor", "check that this copy computes correctly", "")
 
-    sub = _command(
-        commands,
-        "verify",
-        ".proving",
-        "check a certificate against a table",
-        f"proof.json {PENGUINS}",
-    )
-    sub.add_argument("certificate", metavar="CERTIFICATE", help="from certify --save")
-    _problem(sub)
+
+def _proof_commands(commands: Any) -> None:
+    example = f"{PENGUINS} --digits 50 --save proof.json"
+    certify = _command(commands, "certify", ".proving", "prove the optimum's digits", example)
+    purpose, example = "check a certificate against a table", f"proof.json {PENGUINS}"
+    verify = _command(commands, "verify", ".proving", purpose, example)
+    verify.add_argument("certificate", metavar="CERTIFICATE", help="from certify --save")
+    for sub in (certify, verify):
+        _problem(sub)
+        meaning = "take each number as its nearest double, and not as it is written"
+        sub.add_argument("--as-floats", action="store_true", help=meaning)
+    certify.add_argument("--digits", type=int, default=20, help="up to 1000 (default: 20)")
+    certify.add_argument("--save", metavar="CERTIFICATE", help="write the certificate as JSON")
 
     sub = _command(
         commands,
@@ -196,46 +211,54 @@ def _other_commands(commands: Any) -> None:
         ".proving",
         "judge another program's coefficients",
         "data.csv --target y --params=-1.5,0.25",
-        "data.csv --target y --params answer.json",
+        "data.csv --target y --params answer.json --precision binary32",
     )
     _problem(sub)
-    sub.add_argument(
-        "--params", required=True, help="numbers in fit's order, or a JSON file of them"
-    )
-    sub.add_argument(
-        "--digits", type=float, default=9, help="the correct digits needed (default: 9)"
-    )
+    sub.add_argument("--params", required=True, help="numbers in fit's order, or a JSON file")
+    _standard(sub.add_argument, 9)
 
+
+def _standard(add: Any, digits: int) -> None:
+    add("--digits", type=float, help=f"needed (default: {digits}, or what the precision allows)")
+    add("--precision", choices=FORMATS, default=FORMATS[0], help="in which the program computes")
+
+
+def _conform_commands(commands: Any) -> None:
     sub = _command(
         commands,
         "conform",
         ".conform",
         "score a program on the conformance suite",
-        "-- node examples/adapters/newton.js",
+        "--batch -- node examples/adapters/newton.js",
+        "--batch --expected known.json --junit results.xml -- ./solver",
+        "--batch --random 200 -- ./solver",
         "--export suite.json",
     )
-    sub.add_argument(
-        "program", nargs="*", metavar="COMMAND", help="reads a problem and prints an answer"
-    )
-    sub.add_argument(
-        "--digits", type=float, default=6, help="the correct digits needed (default: 6)"
-    )
-    sub.add_argument(
-        "--grade", type=int, choices=[1, 2, 3], default=3, help="the hardest to run (default: 3)"
-    )
-    sub.add_argument(
-        "--threshold",
-        type=float,
-        default=1.0,
-        help="the share of supported cases that must pass (default: 1)",
-    )
-    sub.add_argument(
-        "--timeout", type=float, default=30, help="seconds for each case (default: 30)"
-    )
-    sub.add_argument("--export", metavar="FILE", help="write the suite as JSON")
-    sub.add_argument("--json", action="store_true", help="print JSON")
+    add = sub.add_argument
+    add("program", nargs="*", metavar="COMMAND", help="reads a problem and prints an answer")
+    add("--batch", action="store_true", help="start it once, and send a problem on each line")
+    add("--timeout", type=float, default=30, help="seconds for each case (default: 30)")
 
-    _command(commands, "vendor", ".vendor", "write the core as one file", "lr.py").add_argument(
-        "output", metavar="FILE.py"
-    )
-    _command(commands, "selftest", ".vendor", "check that this copy computes correctly", "")
+    add = sub.add_argument_group("choosing cases").add_argument
+    for flag in ("--case", "--group"):
+        add(flag, type=_names, action="extend", default=[], metavar="A,B", help="only these")
+    add("--grade", type=int, choices=[1, 2, 3], default=3, help="the hardest to run (default: 3)")
+    add("--derivatives", action="store_true", help="also ask for losses, gradients and Hessians")
+    add("--random", type=int, default=0, metavar="N", help="fresh problems, in place of the suite")
+    add("--seed", type=int, help="of the first random problem (default: a new one)")
+
+    add = sub.add_argument_group("judging").add_argument
+    _standard(add, 6)
+    add("--threshold", type=float, default=1.0, help="the share that must pass (default: 1)")
+    add("--expected", metavar="FILE", help="the known outcomes; exit 1 if any differs")
+
+    add = sub.add_argument_group("output").add_argument
+    add("--save-expected", metavar="FILE", help="write this run's outcomes, for --expected")
+    add("--junit", metavar="FILE.xml", help="write the results as JUnit XML")
+    add("--export", metavar="FILE", help="write the suite as JSON")
+    add("--json", action="store_true", help="print JSON")
+
+    purpose = "print a kernel's hard inputs and correctly rounded results"
+    sub = _command(commands, "vectors", ".conform", purpose, "sigmoid --format binary32")
+    sub.add_argument("kernel", choices=["sigmoid", "logloss"])
+    sub.add_argument("--format", choices=FORMATS, default=FORMATS[0], help="default: binary64")

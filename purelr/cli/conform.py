@@ -1,131 +1,109 @@
-"""The `conform` command: run a program on every problem of the suite, and score its answers."""
+"""The `conform` and `vectors` commands: the suite and the kernels, for programs in any language."""
 
 import argparse
 import json
-import os
 import shutil
-import signal
-import statistics
-import subprocess
-import tempfile
-import time
-from contextlib import suppress
-from fractions import Fraction
+import sys
+from contextlib import closing
 
-from ..data.values import read_vector
+from ..data.values import read_number
 from ..errors import InputError
-from ..model.summary import aligned
-from ..oracle.checking import correct_digits
-from ..oracle.suite import suite
+from ..oracle.conformance import Conformance, Expected, Plan, is_surprise
+from ..oracle.formats import read_format
+from ..oracle.scoring import FAILURES, Result
+from ..oracle.suite import Standard, suite
+from ..oracle.ulps import kernel_vectors
 from ..runtime.hints import Any
-from .output import as_json, progress, require_writable, show, write
+from .junit import junit
+from .output import as_json, progress, read_json, require_writable, show, write
+from .program import Program
 
-MAX_REPLY_BYTES = 1_000_000
-
-
-def _ask(program: list[str], problem: dict[str, Any], timeout: float) -> Any:
-    """The program's reply. Files, unlike pipes, cannot block or outlive it."""
-    with (
-        tempfile.TemporaryFile() as stdin,
-        tempfile.TemporaryFile() as out,
-        tempfile.TemporaryFile() as err,
-    ):
-        stdin.write(json.dumps(problem).encode() + b"\n")
-        stdin.seek(0)
-        process = subprocess.Popen(
-            program, stdin=stdin, stdout=out, stderr=err, start_new_session=True
-        )
-        deadline = time.monotonic() + timeout
-        try:
-            while process.poll() is None:
-                if time.monotonic() > deadline:
-                    raise InputError(f"no answer in {timeout:g} s")
-                if max(os.fstat(file.fileno()).st_size for file in (out, err)) > MAX_REPLY_BYTES:
-                    raise InputError("it printed too much")
-                time.sleep(0.005)
-        finally:
-            with suppress(OSError, AttributeError):  # Its children too, where there are groups.
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-            process.wait()
-        out.seek(0)
-        err.seek(0)
-        if process.returncode:
-            words = err.read(MAX_REPLY_BYTES).decode(errors="replace").strip().split("\n")[-1]
-            raise InputError(f"exit status {process.returncode}: {words}")
-        try:
-            return json.loads(out.read(MAX_REPLY_BYTES))
-        except (ValueError, RecursionError):
-            raise InputError("the reply is not JSON") from None
-
-
-def _judge(reply: Any, case: dict[str, Any], needed: float) -> dict[str, Any]:
-    answer, problem = case["answer"], case["problem"]
-    if not isinstance(reply, dict) or not reply.keys() & {"params", "verdict", "unsupported"}:
-        raise InputError("the reply has no params, verdict or unsupported")
-    if reply.get("unsupported"):
-        return {"result": "unsupported", "note": str(reply["unsupported"])}
-    verdict = reply.get("verdict", "optimum")
-    if verdict != answer["verdict"]:
-        raise InputError(f"answered {verdict}, but the truth is {answer['verdict']}")
-    if verdict != "optimum":
-        return {"result": "pass", "note": verdict}
-    params = read_vector(reply.get("params"), "params", len(answer["params"]))
-    peaks = [1.0] * problem["intercept"] + [max(map(abs, column)) for column in zip(*problem["X"])]
-    digits = min(
-        correct_digits(params, list(map(Fraction, answer["decimals"])), list(map(Fraction, peaks)))
-    )
-    return {"result": "pass" if digits >= needed else "FAIL", "digits": digits}
+ROW = "{:30} {:15} {:>5}  {:13} {:>6}  {}"
 
 
 def run_conform(args: argparse.Namespace) -> int:
-    require_writable([args.export], [])
+    inputs = [args.expected] if args.expected else []
+    require_writable([args.export, args.junit, args.save_expected], inputs)
     if not (args.program or args.export):
         raise InputError("name a program after --, or use --export")
     if args.program and not shutil.which(args.program[0]):
         raise InputError(f"there is no program {args.program[0]!r}")
-    rows = []
-    with progress("proving the answers") as status:
-        content = suite()
-        if args.export:
-            write(args.export, json.dumps(content) + "\n")
-        cases = [case for case in content["cases"] if args.program and case["grade"] <= args.grade]
-        for number, case in enumerate(cases, 1):
-            status[0] = f"case {number} of {len(cases)}: {case['name']}"
-            try:
-                outcome = _judge(
-                    _ask(args.program, case["problem"], args.timeout), case, args.digits
-                )
-            except InputError as error:
-                outcome = {"result": "FAIL", "note": str(error)[:100]}
-            rows.append({key: case[key] for key in ("name", "group", "grade")} | outcome)
-    if not rows:
-        return 0
-    passed, failed, unsupported = (
-        [r["result"] for r in rows].count(k) for k in ("pass", "FAIL", "unsupported")
-    )
-    median = statistics.median([row["digits"] for row in rows if "digits" in row] or [0])
-    if args.json:
-        totals = {"passed": passed, "failed": failed, "unsupported": unsupported}
-        print(as_json({**totals, "median_digits": median, "cases": rows}), end="")
-    else:
-        cells = [
-            [
-                r["name"],
-                r["group"],
-                r["grade"],
-                r["result"],
-                f"{r['digits']:.1f}" if "digits" in r else "",
-            ]
-            for r in rows
-        ]
-        lines = aligned([["case", "group", "grade", "result", "digits"], *cells]).split("\n")
-        show(
-            "\n".join(
-                f"{line}  {row.get('note', '')}".rstrip() for line, row in zip(lines, [{}, *rows])
+    timeout = read_number(args.timeout, "--timeout", 0, 1e9)
+    threshold = read_number(args.threshold, "--threshold", 0, 1)
+    choice = args.case, args.group, args.grade, args.derivatives, args.random, args.seed
+    expected = read_json(args.expected) if args.expected else None
+    plan = Plan(Standard(args.digits, args.precision), *choice, expected)
+    if args.export:
+        with progress("proving the answers"):
+            write(
+                args.export, json.dumps(suite(digits=args.digits, precision=args.precision)) + "\n"
             )
-        )
-        show(
-            f"\nPass {passed}, fail {failed}, unsupported {unsupported}; median {median:.1f} digits"
-        )
-    return 0 if passed and passed / (passed + failed) >= args.threshold else 1
+    if not args.program:
+        return 0
+
+    with closing(Program(args.program, timeout, args.batch)) as program:
+        score = Conformance(_run(plan, program, args.json), plan.expected)
+    if args.junit:
+        write(args.junit, junit(score))
+    if args.save_expected:
+        write(args.save_expected, as_json({k: v for k, v in score.outcomes.items() if v != "pass"}))
+    if args.json:
+        print(as_json(_as_plain_values(score)), end="")
+    else:
+        show(f"\n{score}")
+        if expected is not None:
+            show(f"Not as expected: {', '.join(r.name for r in score.surprises) or 'none'}")
+    if expected is not None:
+        return 1 if score.surprises else 0
+    return 0 if score.passed and score.passed / (score.passed + score.failed) >= threshold else 1
+
+
+def _run(plan: Plan, program: Program, is_quiet: bool) -> list[Result]:
+    results = []
+    if is_quiet:
+        with progress("starting") as status:
+            for result in plan.results(program.ask):
+                results.append(result)
+                status[0] = f"{len(results)} cases done"
+        return results
+    show(ROW.format("case", "group", "grade", "result", "digits", "").rstrip())
+    for result in plan.results(program.ask):
+        results.append(result)
+        show(_row(result, plan.expected))
+        sys.stdout.flush()
+    return results
+
+
+def _row(result: Result, expected: Expected) -> str:
+    has_failed = result.outcome in FAILURES
+    outcome = f"FAIL {result.outcome}" if has_failed else result.outcome
+    digits = "" if result.digits is None else f"{result.digits:.1f}"
+    lines = [ROW.format(*result[:3], outcome, digits, result.note[:200]).rstrip()]
+    if is_surprise(result, expected):
+        if expected is not None:
+            lines.append(f"its expected outcome is: {expected.get(result.name, 'pass')}")
+        lines += result.details() if has_failed else []
+    return "\n".join(lines).replace("\n", "\n    ")
+
+
+def _as_plain_values(score: Conformance) -> dict[str, Any]:
+    rows = []
+    for result in score.results:
+        has_failed = result.outcome in FAILURES
+        keys = result._fields if has_failed else result._fields[: result._fields.index("got")]
+        fields = {
+            key: getattr(result, key) for key in keys if getattr(result, key) not in (None, "")
+        }
+        rows.append({**fields, "result": "FAIL" if has_failed else result.outcome})
+    totals = {"passed": score.passed, "failed": score.failed, "unsupported": score.unsupported}
+    surprises = [result.name for result in score.surprises]
+    return {**totals, "median_digits": score.median_digits, "surprises": surprises, "cases": rows}
+
+
+def run_vectors(args: argparse.Namespace) -> int:
+    format = read_format(args.format, "--format")
+    with progress("rounding"):
+        vectors = kernel_vectors(args.kernel, format=args.format)
+    for pair in vectors:
+        print(*(f"{format.bits(value):0{format.width // 4}x}" for value in pair), *map(repr, pair))
+    return 0

@@ -18,7 +18,9 @@ from .table import FileTable
 FIT_MEMORY = 128_000_000  # A table that would take more to fit is streamed.
 
 
-def read_problem(args: argparse.Namespace, may_stream: bool = False) -> tuple[Reading, Training]:
+def read_problem(
+    args: argparse.Namespace, may_stream: bool = False, kind: type[FileTable] = FileTable
+) -> tuple[Reading, Training]:
     formula = None if args.formula is None else Formula(args.formula)
     if formula is None and args.target is None:
         raise InputError("name the column to predict, with --target or --formula")
@@ -30,7 +32,7 @@ def read_problem(args: argparse.Namespace, may_stream: bool = False) -> tuple[Re
     wanted += [use.token.text for use in formula.uses] if formula else []
     notation = Notation(args.missing, args.not_missing, args.decimal or "", args.ignore_case)
     with open_source(args.file, args.encoding or "utf-8") as source:
-        table = FileTable(source, args, wanted)
+        table = kind(source, args, wanted)
         for text in table.notes:
             note(text)
         baselines = dict(map(_baseline, args.baseline))

@@ -86,7 +86,7 @@ class Notation:
     def with_decimal(self, decimal: str) -> "Notation":
         return Notation(self.missing, self.not_missing, decimal, self.ignore_case)
 
-    def _with_point(self, text: str) -> str:
+    def with_point(self, text: str) -> str:
         """The text as `float` reads it. What `float` would wrongly accept is spoiled."""
         text = text.replace("_", "!").replace("\u2212", "-")  # That is the typographic minus.
         if self.decimal == ",":
@@ -96,7 +96,7 @@ class Notation:
     def number(self, cell: Any) -> "float | None":
         try:
             if isinstance(cell, str):
-                value = float(self._with_point(cell))
+                value = float(self.with_point(cell))
             else:
                 value = math.nan if is_date(cell) else packed([cell])[0]
         except NOT_A_NUMBER:
@@ -110,7 +110,7 @@ class Notation:
         if isinstance(cells[0], str):
             try:
                 text = "\0".join(cells)
-                plain = self._with_point(text)
+                plain = self.with_point(text)
                 values = list(map(float, cells if plain == text else plain.split("\0")))
             except NOT_A_NUMBER:
                 return None

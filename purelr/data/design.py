@@ -49,8 +49,8 @@ class Design:
             faults.update(its_faults)
         return self.build(values[::-1], rows, faults), faults
 
-    def read(self, table: Table) -> Iterator[tuple[Sequence[int], list[Any]]]:
-        """Each block's rows and columns. The table has the raw features, or X's own columns."""
+    def locate(self, table: Table) -> "tuple[Design, list[int]]":
+        """What to read, and where. The table has the raw features, or X's own columns."""
         design, places = self, [table.find(feature.name) for feature in self.features]
         if None in places:
             encoded = [_find_encoded(table, name) for name in self.columns]
@@ -59,7 +59,12 @@ class Design:
             design, places = Design([Feature(name) for name in self.columns]), encoded
         if len(set(places)) < len(places):
             raise InputError("two of the model's columns match one in the table", "Rename one.")
-        for rows, cells in table.chunks([j for j in places if j is not None]):
+        return design, [j for j in places if j is not None]
+
+    def read(self, table: Table) -> Iterator[tuple[Sequence[int], list[Any]]]:
+        """Each block's rows and columns."""
+        design, places = self.locate(table)
+        for rows, cells in table.chunks(places):
             columns, faults = design.read_cells(cells, rows, self.notation)
             if faults:
                 raise faults[min(faults)]

@@ -147,12 +147,16 @@ def in_blocks(items: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
         yield first, items[first : first + BLOCK_ROWS]
 
 
+def is_one_number(value: Any) -> bool:
+    is_scalar = hasattr(value, "__float__") and getattr(value, "shape", ()) == ()
+    return is_scalar or isinstance(value, (bool, int, float))
+
+
 def read_per_row(
     values: Any, what: str, rows: int, default: float, low: float = -LARGE
 ) -> list[Vector]:
     """A number for each row, by block. They are given as a sequence, as one for all, or as None."""
-    is_one = hasattr(values, "__float__") and getattr(values, "shape", ()) == ()
-    if values is None or is_one or isinstance(values, (bool, int, float)):
+    if values is None or is_one_number(values):
         value = read_number(default if values is None else values, what, low, LARGE)
         full = as_vector([value] * min(rows, BLOCK_ROWS))
         return [full[: len(places)] for _, places in in_blocks(range(rows))]

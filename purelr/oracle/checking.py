@@ -1,62 +1,76 @@
-"""Judging someone else's answer."""
+"""`check`, `assert_close` and `Judge`: how right someone else's answer is."""
 
-import math
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from typing import Any, NamedTuple, Optional
+from typing import Optional
 
-from ..data.training import Training
-from ..data.values import as_sequence, read_number, read_vector, shown
-from ..errors import InputError
-from ..runtime.floats import LARGE
+from ..data.values import read_number
 from ..runtime.hints import Label, Labels, Numbers, PerRow, Rows
-from .diagnosis import diagnose
-from .kernels import nearest, penalty
-from .proof import Names, Proof, plain, prove, read_problem
-from .verifier import Data, Evaluation
-
-RIGHT = 9  # An answer with this many digits needs no diagnosis.
+from .formats import read_format
+from .judging import Answer, Report, judge
+from .question import Names, read_question
+from .truth import Tolerance, Truth
 
 
-class Report(NamedTuple):
-    """How right an answer is."""
+class Judge:
+    """One proof, for many answers to one problem. It takes `check`'s options.
 
-    digits: float  # Of the worst parameter; or fewer, if the log-odds are far less accurate.
-    digits_by_parameter: list[float]
-    excess_loss: float
-    diagnosis: Optional[str]
-    proof: Proof
-
-
-def correct_digits(
-    params: Sequence[float], truth: Sequence[Fraction], peaks: Sequence[Fraction]
-) -> list[float]:
-    """-log10 of each relative error, from 0 to 16.
-
-    A true value too small to move any z by 0.01 counts as that size, so that 0 can be judged.
-    `peaks` has each column's largest |x|.
+    >>> judge = Judge([[], [], []], [0, 1, 1])
+    >>> [judge.check([value]).passed for value in (0.693, 0.69314718056)]
+    [False, True]
     """
-    errors = [
-        abs(Fraction(value) - true) / max(abs(true), Fraction(1, 100) / (peak or Fraction(1)))
-        for value, true, peak in zip(params, truth, peaks)
-    ]
-    return [abs(math.log10(max(float(min(error, Fraction(1))), 1e-16))) for error in errors]
+
+    def __init__(
+        self,
+        X: Rows,
+        y: Labels,
+        *,
+        precision: str = "binary64",
+        intercept: bool = True,
+        weights: PerRow = None,
+        offset: PerRow = None,
+        l2: float = 0.0,
+        l1: float = 0.0,
+        firth: bool = False,
+        positive: Optional[Label] = None,
+        names: Names = None,
+    ):
+        question = read_question(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+        self._truth = Truth(question, read_format(precision, "precision"))
+        self.proof = self._truth.proof
+
+    def __repr__(self) -> str:
+        return f"<Judge of {self._truth.format.name} answers for {self._truth.names}>"
+
+    def check(
+        self,
+        params: Numbers,
+        *,
+        digits: Optional[float] = None,
+        stderr: Optional[Numbers] = None,
+        loglik: Optional[float] = None,
+        probabilities: Optional[Numbers] = None,
+    ) -> Report:
+        answer = Answer(params, stderr, loglik, probabilities)
+        return judge(answer, self._truth, tolerance_for(self._truth, digits))
+
+    def assert_close(
+        self,
+        params: Numbers,
+        *,
+        digits: Optional[float] = None,
+        stderr: Optional[Numbers] = None,
+        loglik: Optional[float] = None,
+        probabilities: Optional[Numbers] = None,
+    ) -> None:
+        __tracebackhide__ = True
+        answer = Answer(params, stderr, loglik, probabilities)
+        _require_passed(judge(answer, self._truth, tolerance_for(self._truth, digits)))
 
 
-def z_digits(params: Sequence[float], truth: Sequence[Fraction], data: Data) -> float:
-    """Digits by the worst row's z. Where columns nearly cancel, these can be far fewer.
-
-    An error counts against a hundred times |z|, or 100 if that is more. What the rounding of the
-    parameters to doubles could cause is forgiven.
-    """
-    errors, error_unit = data.predictors([Fraction(a) - b for a, b in zip(params, truth)], offset=0)
-    zs, unit = data.predictors(truth)
-    forgiven = sum(abs(value) * peak for value, peak in zip(truth, data.peaks)) / 2**50
-    shares = [
-        (Fraction(abs(error), error_unit) - forgiven) / max(1, abs(z) // unit) / 100
-        for error, z in zip(errors, zs)
-    ]
-    return abs(math.log10(max(float(min(max(shares), Fraction(1))), 1e-16)))
+def tolerance_for(truth: Truth, digits: Optional[float]) -> Tolerance:
+    """Digits that are asked for are needed in full. The default yields to the conditioning."""
+    if digits is None:
+        return truth.tolerance(truth.format.usual_digits, is_relaxed=True)
+    return truth.tolerance(read_number(digits, "digits", 0, 300), is_relaxed=False)
 
 
 def check(
@@ -64,6 +78,11 @@ def check(
     X: Rows,
     y: Labels,
     *,
+    digits: Optional[float] = None,
+    precision: str = "binary64",
+    stderr: Optional[Numbers] = None,
+    loglik: Optional[float] = None,
+    probabilities: Optional[Numbers] = None,
     intercept: bool = True,
     weights: PerRow = None,
     offset: PerRow = None,
@@ -75,37 +94,16 @@ def check(
 ) -> Report:
     """How right `params` are, the intercept first, as an answer to `fit`'s problem.
 
+    The data are taken as their nearest doubles, which is how the judged program saw them.
+    `precision` is the format that it computed in. Its other figures are judged if they are given.
+
     >>> round(check([0.693], [[], [], []], [0, 1, 1]).digits, 1)
     3.7
     """
-    return judge(
-        params, read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
-    )
-
-
-def judge(params: Numbers, problem: Training) -> Report:
-    given = list(read_vector(params, "params"))
-    data = Data(plain(problem))
-    if len(given) == data.size:
-        answer = given
-    elif len(given) == data.size + (-1 if data.intercept else 1):  # Is it the intercept?
-        answer = [0.0, *given] if data.intercept else given[1:]
-    else:
-        raise InputError(f"params has length {len(given)}, where {data.size} is needed")
-    proof = prove(problem, data)
-    truth = [(low + high) / 2 for low, high in proof.bounds]
-    digits, witness = correct_digits(answer, truth, data.peaks), proof.certificate["witness"]
-    worst = min([*digits, min(16.0, z_digits(answer, truth, data))])
-    if len(given) > len(answer):  # An intercept that was not asked for should be 0.
-        worst = min(worst, *correct_digits(given[:1], [Fraction(0)], [Fraction(1)]))
-
-    def objective(values: Iterable[Any]) -> Fraction:
-        exact = [Fraction(value) for value in values]
-        return penalty(data, exact) - Evaluation(data, exact, witness["precision"]).loglik()
-
-    excess = max(0.0, nearest(objective(answer) - objective(witness["centre"])))
-    diagnosis = None if worst >= RIGHT else diagnose(given, problem, proof.params)
-    return Report(worst, digits, excess, diagnosis, proof)
+    answer = Answer(params, stderr, loglik, probabilities)
+    question = read_question(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    truth = Truth(question, read_format(precision, "precision"))
+    return judge(answer, truth, tolerance_for(truth, digits))
 
 
 def assert_close(
@@ -113,7 +111,11 @@ def assert_close(
     X: Rows,
     y: Labels,
     *,
-    digits: float = RIGHT,
+    digits: Optional[float] = None,
+    precision: str = "binary64",
+    stderr: Optional[Numbers] = None,
+    loglik: Optional[float] = None,
+    probabilities: Optional[Numbers] = None,
     intercept: bool = True,
     weights: PerRow = None,
     offset: PerRow = None,
@@ -123,23 +125,21 @@ def assert_close(
     positive: Optional[Label] = None,
     names: Names = None,
 ) -> None:
-    """For pytest: raise AssertionError, with the cause, unless every parameter has these digits.
+    """For pytest: raise AssertionError, with the cause, unless `check` passes the answer.
 
     >>> assert_close([0.693], [[], [], []], [0, 1, 1], digits=3)
     """
     __tracebackhide__ = True
-    digits = read_number(digits, "digits")
-    problem = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
-    params = as_sequence(params, "params")
-    for j, value in enumerate(params):
-        if isinstance(value, float) and not abs(value) <= LARGE:
-            raise AssertionError(f"parameter {j} is {shown(value)}")
-    report = judge(params, problem)
-    if not report.digits >= digits:
-        by_digits = dict(zip(report.digits_by_parameter, report.proof.names))
-        other = "the extra intercept" if len(params) > len(report.proof.names) else "some row's z"
-        name = by_digits.get(report.digits, other)
-        raise AssertionError(
-            f"{name} has {report.digits:.1f} correct digits, where {digits:g} are needed: "
-            f"{report.diagnosis or 'the rest is rounding'}. The optimum is {report.proof.params}"
-        )
+    answer = Answer(params, stderr, loglik, probabilities)
+    question = read_question(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    truth = Truth(question, read_format(precision, "precision"))
+    _require_passed(judge(answer, truth, tolerance_for(truth, digits)))
+
+
+def _require_passed(report: Report) -> None:
+    __tracebackhide__ = True
+    if report.faults:
+        diagnosis = report.diagnosis or "the rest is rounding"
+        cause = "" if diagnosis in report.faults else f": {diagnosis}"
+        optimum = dict(zip(report.proof.names, report.proof.params))
+        raise AssertionError(f"{'; '.join(report.faults)}{cause}. An optimum is {optimum}")

@@ -2,6 +2,7 @@
 
 Each value is a rational number plus Σ c_i·f(|z_i|), where the c_i are exact and f is one of
 three small functions of e = exp(-|z|). Precision doubles until the rounding is settled.
+Inputs are taken as doubles, and each result is rounded once, to the `format` that is asked for.
 """
 
 import math
@@ -12,11 +13,13 @@ from operator import mul
 from typing import Optional
 
 from ..data.tables import read_container
-from ..data.training import Training, read_training
+from ..data.training import read_training
 from ..data.values import read_number, read_vector
 from ..errors import ProofError
 from ..runtime.hints import Label, Labels, Numbers, PerRow, Rows
-from .proof import Names, plain, read_problem
+from .formats import read_format
+from .long_numbers import long_numbers
+from .question import Names, Question, read_question
 from .verifier import MAX_PRECISION, Data, context, decays, dot
 
 Small = Callable[[int, int], int]  # From e to f(|z|), both times 10**precision, to within 5.
@@ -36,22 +39,17 @@ def _softplus(e: int, precision: int) -> int:
     return int(c.scaleb(c.ln(c.scaleb(10**precision + e, -precision)), precision))
 
 
-def nearest(value: Fraction) -> float:
-    try:
-        return float(value) + 0.0
-    except OverflowError:
-        return math.inf if value > 0 else -math.inf
-
-
 def _rounder(
-    small: Small, zs: Sequence[int], z_unit: int
+    small: Small, zs: Sequence[int], z_unit: int, format: str
 ) -> Callable[[Fraction, Iterable[int], int], float]:
     """A function that rounds exact + Σ factors_i·small(|z_i|) / unit."""
+    nearest = read_format(format, "format").nearest
 
     @cache
     def value(distance: int, precision: int) -> int:
         return small(decays([distance], z_unit, precision)[0], precision)
 
+    @long_numbers()
     def rounded(exact: Fraction, factors: Iterable[int], unit: int) -> float:
         merged: dict[int, int] = {}  # Merging rows of equal |z| finds the exact cancellations.
         for z, factor in zip(zs, factors):
@@ -75,38 +73,40 @@ def _rounder(
     return rounded
 
 
-def _probabilities(zs: Sequence[int], z_unit: int) -> list[float]:
-    return [_rounder(_tail, [z], z_unit)(Fraction(z >= 0), [-1 if z >= 0 else 1], 1) for z in zs]
+def _probabilities(zs: Sequence[int], z_unit: int, format: str) -> list[float]:
+    return [
+        _rounder(_tail, [z], z_unit, format)(Fraction(z >= 0), [-1 if z >= 0 else 1], 1) for z in zs
+    ]
 
 
-def sigmoid(z: float) -> float:
+def sigmoid(z: float, *, format: str = "binary64") -> float:
     """The float nearest to σ(z).
 
-    >>> sigmoid(-745)
-    5e-324
+    >>> sigmoid(-745), sigmoid(3 * 2**-23, format="binary32").hex()
+    (5e-324, '0x1.0000020000000p-1')
     """
-    z = read_number(z, "z")
+    z, format = read_number(z, "z"), read_format(format, "format").name
     if math.isinf(z):
         return float(z > 0)
     numerator, unit = z.as_integer_ratio()
-    return _probabilities([numerator], unit)[0]
+    return _probabilities([numerator], unit, format)[0]
 
 
-def logloss(margin: float) -> float:
+def logloss(margin: float, *, format: str = "binary64") -> float:
     """The float nearest to log(1 + e^-margin).
 
     >>> logloss(0)
     0.6931471805599453
     """
-    margin = read_number(margin, "margin")
+    margin, format = read_number(margin, "margin"), read_format(format, "format").name
     if math.isinf(margin):
         return max(0.0, -margin)
     numerator, unit = margin.as_integer_ratio()
-    return _rounder(_softplus, [numerator], unit)(Fraction(max(0.0, -margin)), [1], 1)
+    return _rounder(_softplus, [numerator], unit, format)(Fraction(max(0.0, -margin)), [1], 1)
 
 
-def _exact(params: Numbers, training: Training) -> tuple[Data, list[Fraction], list[int], int]:
-    data = Data(plain(training))
+def _exact(params: Numbers, question: Question) -> tuple[Data, list[Fraction], list[int], int]:
+    data = question.data()
     values = [Fraction(value) for value in read_vector(params, "params", data.size)]
     return (data, values, *data.predictors(values))
 
@@ -117,7 +117,12 @@ def penalty(data: Data, params: Sequence[Fraction]) -> Fraction:
 
 
 def predict_proba(
-    params: Numbers, X: Rows, *, intercept: bool = True, offset: PerRow = None
+    params: Numbers,
+    X: Rows,
+    *,
+    format: str = "binary64",
+    intercept: bool = True,
+    offset: PerRow = None,
 ) -> list[float]:
     """The float nearest to each row's σ(z).
 
@@ -127,7 +132,7 @@ def predict_proba(
     rows = read_container(X)
     count = len(rows) if isinstance(rows, list) else rows.height
     training = read_training(rows, [0] * count, intercept=intercept, offset=offset)
-    return _probabilities(*_exact(params, training)[2:])
+    return _probabilities(*_exact(params, Question(training))[2:], format)
 
 
 def loss(
@@ -135,6 +140,7 @@ def loss(
     X: Rows,
     y: Labels,
     *,
+    format: str = "binary64",
     intercept: bool = True,
     weights: PerRow = None,
     offset: PerRow = None,
@@ -149,11 +155,11 @@ def loss(
     >>> loss([0, 0], [[1], [2]], [0, 1])
     1.3862943611198906
     """
-    training = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
-    data, values, zs, z_unit = _exact(params, training)
+    question = read_question(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    data, values, zs, z_unit = _exact(params, question)
     hinges = dot(data.weights, [max(z, 0) for z in zs]) - dot(data.successes, zs)
     exact = Fraction(hinges, z_unit * data.w_unit) + penalty(data, values)
-    return _rounder(_softplus, zs, z_unit)(exact, data.weights, data.w_unit)
+    return _rounder(_softplus, zs, z_unit, format)(exact, data.weights, data.w_unit)
 
 
 def gradient(
@@ -161,6 +167,7 @@ def gradient(
     X: Rows,
     y: Labels,
     *,
+    format: str = "binary64",
     intercept: bool = True,
     weights: PerRow = None,
     offset: PerRow = None,
@@ -175,9 +182,9 @@ def gradient(
     >>> gradient([0, 0], [[1], [2]], [0, 1])
     [0.0, -0.5]
     """
-    training = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
-    data, values, zs, z_unit = _exact(params, training)
-    rounded, unit = _rounder(_tail, zs, z_unit), data.x_unit * data.w_unit
+    question = read_question(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    data, values, zs, z_unit = _exact(params, question)
+    rounded, unit = _rounder(_tail, zs, z_unit, format), data.x_unit * data.w_unit
     steps = [w * (z >= 0) - s for z, w, s in zip(zs, data.weights, data.successes)]
     tails = [-w if z >= 0 else w for z, w in zip(zs, data.weights)]
     result = []
@@ -196,6 +203,7 @@ def hessian(
     X: Rows,
     y: Labels,
     *,
+    format: str = "binary64",
     intercept: bool = True,
     weights: PerRow = None,
     offset: PerRow = None,
@@ -210,9 +218,9 @@ def hessian(
     >>> hessian([0, 0], [[1], [2]], [0, 1])
     [[0.5, 0.75], [0.75, 1.25]]
     """
-    training = read_problem(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
-    data, _, zs, z_unit = _exact(params, training)
-    rounded, unit = _rounder(_curvature, zs, z_unit), data.x_unit**2 * data.w_unit
+    question = read_question(X, y, intercept, weights, offset, l2, l1, firth, positive, names)
+    data, _, zs, z_unit = _exact(params, question)
+    rounded, unit = _rounder(_curvature, zs, z_unit, format), data.x_unit**2 * data.w_unit
     matrix = [[0.0] * data.size for _ in range(data.size)]
     for j, column in enumerate(data.columns):
         weighted = list(map(mul, column, data.weights))

@@ -1,15 +1,14 @@
 """The problems next to the one that was asked: another reading of the answer, or other data."""
 
 import math
-import struct
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..errors import PurelrError
 from ..fitting import fit
 from ..maths.vector import dot, multiply, scaled
-
-Asked = dict[str, Any]  # A problem as `fit`'s arguments.
+from .formats import BINARY32
+from .uniqueness import Asked
 
 
 class Neighbour(NamedTuple):
@@ -76,7 +75,7 @@ def _about_the_data(params: list[float], asked: Asked) -> Iterator[Neighbour]:
     if set(y) == {0, 1} and share != 1 / 2:
         balanced = multiply(weights, [0.5 / (share if label else 1 - share) for label in y])
         yield Neighbour("the classes were weighted to balance", params, {"weights": balanced})
-    rounded = [list(map(as_binary32, x)) for x in X]
+    rounded = [list(map(BINARY32.rounded, x)) for x in X]
     if rounded != X:
         yield Neighbour("the data were rounded to binary32", params, {"X": rounded})
     for count in (len(y), max(1, len(y) - 1)):  # Both kinds of standard deviation are in use.
@@ -87,13 +86,6 @@ def _about_the_data(params: list[float], asked: Asked) -> Iterator[Neighbour]:
         if columns:
             cause = "these are the coefficients of standardised columns"
             yield Neighbour(cause, params, {"X": list(zip(*columns))})
-
-
-def as_binary32(value: float) -> float:
-    try:
-        return float(struct.unpack("f", struct.pack("f", value))[0])
-    except OverflowError:
-        return math.copysign(math.inf, value)
 
 
 def moments(

@@ -11,12 +11,14 @@ from typing import Any
 from ..errors import ProofError
 from .verifier import MAX_PRECISION, Data, Evaluation, Rejected, context, enclose, optimum_claims
 
+MOST_APPROACHES = 300
+
 
 def refine(
-    data: Data, start: Sequence[float], digits: int
+    data: Data, start: "Sequence[float | Decimal]", digits: int
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The claims about the optimum near `start`, and the witness that proves them."""
-    centre, reason = [Decimal.from_float(value) for value in start], "the loss is too flat"
+    centre, reason = [_exactly(value) for value in start], "the loss is too flat"
     settled = False  # Whether the gradient is accurate enough to say which L1 slopes may enter.
     for attempt, precision in enumerate(_precisions(digits)):
         with decimal.localcontext(context(precision)):
@@ -29,8 +31,7 @@ def refine(
             if basis is None:
                 reason, settled = "the Hessian is singular there", False
                 continue
-            reach = sum(data.peaks[j] * Fraction(max(map(abs, row))) for j, row in zip(free, basis))
-            if at.error * data.total * reach**2 > 1e-20:  # A step would be mostly noise.
+            if _is_noisy(at, free, basis):
                 continue
             if attempt and precision > digits:  # A float start is never close enough.
                 try:
@@ -45,16 +46,67 @@ def refine(
                     reason = str(rejection)
                 except OverflowError:
                     raise ProofError("a figure is too large for a float") from None
-            gradient = [_decimal(at.gradient[j] + pulls[j]) for j in free]
-            turned = [_dot(column, gradient) for column in zip(*basis)]
-            for j, row in zip(free, basis):
-                centre[j] -= _dot(row, turned)
+            for j, change in zip(free, _step(basis, [at.gradient[j] + pulls[j] for j in free])):
+                centre[j] += change
                 if Fraction(centre[j]) * pulls[j] < 0:  # An L1 slope stops at 0.
                     centre[j] = Decimal(0)
             settled = True
             if any(abs(value) > 10**400 for value in centre):
                 break
     raise ProofError(f"no proof was found with {MAX_PRECISION} working digits: {reason}")
+
+
+def approach(data: Data) -> list[Decimal]:
+    """A start for `refine` that owes nothing to floats: damped Newton from 0, with no l1."""
+    centre, free, precision = [Decimal(0)] * data.size, range(data.size), 60
+    for _ in range(MOST_APPROACHES):
+        with decimal.localcontext(context(precision)):
+            at = Evaluation(data, [Fraction(value) for value in centre], precision)
+            basis = _inverse_root([[_decimal(x) for x in row] for row in at.hessian(free)])
+            if basis is None or _is_noisy(at, free, basis):
+                precision *= 2
+                if precision > MAX_PRECISION:
+                    break
+                continue
+            step = _step(basis, at.gradient)
+            moves, unit = data.predictors([Fraction(change) for change in step], offset=0)
+            largest = Fraction(max(map(abs, moves)), unit)
+            if largest < 1e-16:
+                return centre
+            length = _step_length(at, step) if largest > 0.1 else Decimal(1)
+            centre = [_tidy(value + length * change) for value, change in zip(centre, step)]
+    raise ProofError("no proof was found: Newton's method in decimal did not reach an optimum")
+
+
+def _step_length(at: Evaluation, step: Sequence[Decimal]) -> Decimal:
+    """A power of 2 at which the loss is still falling, and twice which it is not."""
+
+    def is_falling(length: Decimal) -> bool:
+        params = [value + Fraction(length * change) for value, change in zip(at.params, step)]
+        gradient = Evaluation(at.data, params, at.precision).gradient
+        slope = sum(g * Fraction(change) for g, change in zip(gradient, step))
+        noise = sum(peak * abs(Fraction(c)) for peak, c in zip(at.data.peaks, step))
+        return bool(slope < -noise * at.error * at.data.total)
+
+    length = Decimal(1)
+    while length > Decimal("1e-400") and not is_falling(length):
+        length /= 2
+    while 1 <= length < 64 and is_falling(2 * length):
+        length *= 2
+    return length
+
+
+def _step(basis: list[list[Decimal]], gradient: Sequence[Fraction]) -> list[Decimal]:
+    """-H⁻¹·gradient, where H⁻¹ is basis·basisᵀ."""
+    rounded = [_decimal(value) for value in gradient]
+    turned = [_dot(column, rounded) for column in zip(*basis)]
+    return [-_dot(row, turned) for row in basis]
+
+
+def _is_noisy(at: Evaluation, free: Sequence[int], basis: list[list[Decimal]]) -> bool:
+    """Whether a step would be mostly rounding error."""
+    reach = sum(at.data.peaks[j] * Fraction(max(map(abs, row))) for j, row in zip(free, basis))
+    return bool(at.error * at.data.total * reach**2 > 1e-20)
 
 
 def _precisions(digits: int) -> Iterator[int]:
@@ -93,6 +145,10 @@ def _inverse_root(matrix: list[list[Decimal]]) -> "list[list[Decimal]] | None":
 
 def _dot(a: Sequence[Decimal], b: Sequence[Decimal]) -> Decimal:
     return sum(map(mul, a, b), Decimal(0))
+
+
+def _exactly(value: "float | Decimal") -> Decimal:
+    return value if isinstance(value, Decimal) else Decimal.from_float(value)
 
 
 def _decimal(value: Fraction) -> Decimal:

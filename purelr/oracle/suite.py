@@ -1,164 +1,148 @@
-"""The conformance suite: graded problems, with the oracle's answers.
+"""The conformance suite: each problem with its true answer, and the errors that still pass."""
 
-The data come from an integer generator and the four basic float operations, which IEEE 754
-fixes to the bit. So they are the same on every platform.
-"""
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, Optional
 
-from collections.abc import Callable, Iterator
-from typing import Any
-
+from ..data.training import read_training
+from ..data.values import read_number
 from ..errors import CollinearityError, SeparationError
-from .proof import certify, describe
+from ..maths.logistic import sigmoid
+from ..maths.vector import dot
+from . import kernels
+from .formats import BINARY64, Format, read_format
+from .problems import GROUPS, POINTS
+from .question import Question
+from .truth import Tolerance, Truth
 
-SUITE_FORMAT, SUITE_VERSION = "purelr-suite", 1
-Case = tuple[str, int, dict[str, Any]]  # Name, grade from 1 (everyday) to 3 (severe), problem.
-
-
-def _sample(
-    seed: int, rows: int = 60, columns: int = 3, bias: float = 0.25, **options: Any
-) -> dict[str, Any]:
-    """Bell-shaped columns on a grid of 1/64, and labels that follow them with noise."""
-    state = seed
-
-    def noise() -> float:
-        nonlocal state
-        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64  # Knuth's MMIX.
-        return (sum(state >> shift & 127 for shift in (36, 43, 50, 57)) - 254) / 64
-
-    slopes = [noise() / 2 for _ in range(columns)]
-    X = [[noise() for _ in slopes] for _ in range(rows)]
-    y = [int(bias + sum(x * b for x, b in zip(row, slopes)) > 1.5 * noise()) for row in X]
-    return {"X": X, "y": y, **options}
+SUITE_FORMAT, SUITE_VERSION = "purelr-suite", 2
+SUITE_DIGITS = 6
 
 
-def _mapped(seed: int, change: Callable[..., list[float]], **options: Any) -> dict[str, Any]:
-    problem = _sample(seed, **options)
-    return {**problem, "X": [change(*row) for row in problem["X"]]}
+class Standard:
+    """What is asked of a program. Digits that are named are needed in full."""
+
+    def __init__(self, digits: Optional[float], precision: str):
+        self.format: Format = read_format(precision, "precision")
+        self.is_relaxed = digits is None
+        usual = min(SUITE_DIGITS, self.format.usual_digits)
+        self.digits = usual if digits is None else read_number(digits, "digits", 0, 300)
 
 
-def _plus(problem: dict[str, Any], *rows: tuple[list[float], int]) -> dict[str, Any]:
-    X, y = zip(*rows)
-    return {**problem, "X": [*problem["X"], *X], "y": [*problem["y"], *y]}
+class Case:
+    """A problem, in full as a program gets it. Its answer is proved when it is first needed."""
+
+    def __init__(
+        self, name: str, group: str, grade: int, given: dict[str, Any], standard: Standard
+    ):
+        self.name, self.group, self.grade, self.standard = name, group, grade, standard
+        count = len(given["y"])
+        self.problem: dict[str, Any] = {
+            "X": [list(map(float, row)) for row in given["X"]],
+            "y": list(map(float, given["y"])),
+            "weights": list(map(float, given.get("weights", [1] * count))),
+            "offset": list(map(float, given.get("offset", [0] * count))),
+            "intercept": given.get("intercept", True),
+            "l2": float(given.get("l2", 0)),
+            "l1": float(given.get("l1", 0)),
+        }
+
+    @cached_property
+    def solved(self) -> tuple[str, Optional[Truth]]:
+        """The verdict; and the truth, unless no optimum exists."""
+        try:
+            truth = Truth(Question(read_training(**self.problem)), self.standard.format)
+        except SeparationError:
+            return "separated", None
+        except CollinearityError:
+            return "rank_deficient", None
+        return "optimum" if truth.unique else "rank_deficient", truth
+
+    def tolerance(self, truth: Truth) -> Tolerance:
+        """Rounded to two digits, which makes it the same on every runtime."""
+        exact = truth.tolerance(self.standard.digits, self.standard.is_relaxed)
+        return Tolerance(exact.digits, *map(_rounded, exact[1:]))
+
+    def answer(self) -> dict[str, Any]:
+        verdict, truth = self.solved
+        if truth is None:
+            return {"verdict": verdict}
+        proof, z = truth.proof, iter(truth.rounded_z())
+        shared = {
+            "loglik": proof.loglik,
+            "z": [next(z) if w else None for w in self.problem["weights"]],
+        }
+        if not truth.unique:
+            return {"verdict": verdict, "loss": BINARY64.nearest(truth.loss), **shared}
+        figures = {"params": proof.params, "stderr": proof.stderr, "decimals": proof.decimals()}
+        return {"verdict": verdict, **figures, **shared}
+
+    def point(self, at: Sequence[float]) -> dict[str, Any]:
+        """The loss and its derivatives there. Each is judged against the size of its terms."""
+        loss, hessian = kernels.loss(at, **self.problem), kernels.hessian(at, **self.problem)
+        roots = [math.sqrt(row[j]) for j, row in enumerate(hessian)]
+        share, least = 10.0**-self.standard.digits, self.standard.format.smallest_normal
+        tolerance = {
+            "loss": share * loss + least,
+            "gradient": [share * size + least for size in self._gradient_sizes(at)],
+            "hessian": [[share * a * b + least for b in roots] for a in roots],
+        }
+        values = {
+            "loss": loss,
+            "gradient": kernels.gradient(at, **self.problem),
+            "hessian": hessian,
+        }
+        return {
+            "at": list(at),
+            **values,
+            "tolerance": {k: _rounded(v) for k, v in tolerance.items()},
+        }
+
+    def _gradient_sizes(self, at: Sequence[float]) -> list[float]:
+        problem, first = self.problem, int(self.problem["intercept"])
+        sizes = [0.0] * first + [problem["l2"] * abs(b) + problem["l1"] for b in at[first:]]
+        for x, y, weight, offset in zip(*(problem[key] for key in ("X", "y", "weights", "offset"))):
+            row = [1.0] * first + x
+            z = offset + dot(row, at)
+            residual = weight * (y * sigmoid(-z) + (1 - y) * sigmoid(z))
+            sizes = [size + residual * abs(cell) for size, cell in zip(sizes, row)]
+        return sizes
+
+    def as_json(self) -> dict[str, Any]:
+        header = {"name": self.name, "group": self.group, "grade": self.grade}
+        content, truth = (
+            {**header, "problem": self.problem, "answer": self.answer()},
+            self.solved[1],
+        )
+        if truth is not None:
+            limits = self.tolerance(truth)._asdict()
+            content["tolerance"] = {
+                key: limit for key, limit in limits.items() if limit is not None
+            }
+        if self.name in POINTS:
+            content["points"] = list(map(self.point, POINTS[self.name]))
+        return content
 
 
-def _line(xs: list[float], labels: str, **options: Any) -> dict[str, Any]:
-    return {"X": [[x] for x in xs], "y": [int(label) for label in labels], **options}
+def _rounded(limit: Any) -> Any:
+    if isinstance(limit, list):
+        return list(map(_rounded, limit))
+    return limit and float(f"{limit * 1.001:.2g}")  # The factor keeps round numbers off ties.
 
 
-def _cycle(*values: float) -> list[float]:
-    return [values[i % len(values)] for i in range(60)]
+def cases(standard: Standard) -> Iterator[Case]:
+    for group, entries in GROUPS.items():
+        for name, grade, given in entries():
+            yield Case(name, group, grade, given, standard)
 
 
-def _powers(x: float, degree: int) -> list[float]:
-    return [x] if degree == 1 else [x, *(x * power for power in _powers(x, degree - 1))]
-
-
-def _ordinary() -> Iterator[Case]:
-    yield "one_column", 1, _sample(1, 40, 1)
-    yield "three_columns", 1, _sample(2)
-    yield "ten_columns", 1, _sample(3, 300, 10)
-    yield "unbalanced", 1, _sample(4, 300, bias=-3)
-    yield "no_intercept", 1, _sample(5, intercept=False)
-    yield "indicators", 1, _mapped(6, lambda a, b, c: [a > 0, b > 0.5, b < -0.5, c], rows=120)
-    yield "correlated", 1, _mapped(7, lambda a, b, c: [a, a + b / 4, a + c / 4])
-
-
-def _badly_scaled() -> Iterator[Case]:
-    yield "clinical_units", 1, _mapped(8, lambda a, b, c: [50 + 10 * a, 3500 + 500 * b, c / 100])
-    yield "money_and_traces", 2, _mapped(9, lambda a, b, c: [5e9 + 1e9 * a, 1e-9 * b, c])
-    yield "calendar_years", 2, _mapped(10, lambda a, b, c: [2010 + round(2 * a), b, c])
-    yield "unix_seconds", 2, _mapped(11, lambda a, b, c: [1.7e9 + 6400 * a, b, c])
-    yield "huge_column", 3, _mapped(12, lambda a, b, c: [1e150 * a, b, c])
-    yield "tiny_column", 3, _mapped(13, lambda a, b, c: [1e-150 * a, b, c])
-
-
-def _ill_conditioned() -> Iterator[Case]:
-    yield "near_copy_10_bits", 2, _mapped(14, lambda a, b, c: [a, a + b / 2**10, c])
-    yield "near_copy_20_bits", 2, _mapped(15, lambda a, b, c: [a, a + b / 2**20, c])
-    yield "near_copy_32_bits", 3, _mapped(16, lambda a, b, c: [a, a + b / 2**32, c])
-    yield "age_quartic", 2, _mapped(17, lambda a, b, c: _powers(45 + 10 * a, 4), rows=120)
-    yield "year_cubic", 3, _mapped(18, lambda a, b, c: _powers(2000 + 8 * a, 3), rows=120)
-
-
-def _extreme_tails() -> Iterator[Case]:
-    steep, trials = [-3.0, -2.0, -1.0, 0.0, 1.0, 2.0, 3.0], [2.0**40] * 4
-    yield "far_rows", 2, _plus(_line(steep, "0010111"), ([5000], 1), ([-3000], 0))
-    yield "wrong_outlier", 2, _plus(_line(steep * 60, "0001111" * 60), ([40], 0))
-    yield "overlap_10_bits", 2, _plus(_line(steep, "0001111"), ([2**-10], 0))
-    yield "overlap_30_bits", 3, _plus(_line(steep, "0001111"), ([2**-30], 0))
-    yield "offset_800", 3, _sample(19, offset=_cycle(799.5, 800, 800.25))
-    rates = [count / 2**40 for count in (900, 1500, 2100, 3900)]
-    yield "rare_events", 3, {"X": [[0], [1], [2], [3]], "y": rates, "weights": trials}
-
-
-def _weighted() -> Iterator[Case]:
-    yield "counts", 1, _sample(20, weights=_cycle(1, 2, 3, 5))
-    yield "fractional_weights", 1, _sample(21, weights=_cycle(0.25, 1.5, 0.875))
-    yield "offset", 1, _sample(22, offset=_cycle(-0.5, 0, 1.25))
-    yield "proportions", 2, _sample(23, y=_cycle(0, 0.25, 0.5, 0.875, 1), weights=_cycle(8, 16, 24))
-    yield "huge_weights", 2, _sample(24, weights=_cycle(1e12, 3e12))
-    yield "tiny_weights", 2, _sample(25, weights=_cycle(1e-12, 3e-12))
-
-
-def _penalised() -> Iterator[Case]:
-    apart = [-3.0, -2.0, -1.0, 0.5, 2.0, 4.0]
-    yield "ridge", 1, _sample(26, l2=2.5)
-    yield "ridge_wide", 2, _sample(27, 12, 20, l2=0.5)
-    yield "ridge_copied_column", 2, _mapped(28, lambda a, b, c: [a, a, c], l2=1)
-    yield "ridge_holds_separation", 2, _line(apart, "000111", l2=0.125)
-    yield "faint_ridge_holds_separation", 3, _line(apart, "000111", l2=1e-10)
-    yield "lasso", 1, _sample(29, 80, 8, l1=4)
-    yield "elastic_net", 1, _sample(30, 80, 8, l1=3, l2=2)
-    yield "lasso_wide", 2, _sample(31, 16, 30, l1=1)
-    yield "lasso_raw_units", 2, _mapped(32, lambda a, b, c: [50 + 10 * a, 3500 + 500 * b, c], l1=2)
-    yield "lasso_at_threshold", 3, _line(apart, "010101", l1=2.25)
-    yield "lasso_just_below_threshold", 3, _line(apart, "010101", l1=2.25 - 2**-12)
-
-
-def _separated() -> Iterator[Case]:
-    plane = _sample(33)
-    yield "complete", 1, _line([1, 2, 3, 4, 5, 6], "000111")
-    yield (
-        "complete_by_a_plane",
-        2,
-        {**plane, "y": [int(a + b > c + 0.01) for a, b, c in plane["X"]]},
-    )
-    yield "quasi_tie", 2, _line([1, 2, 3, 3, 4, 5], "000111")
-    rare = _mapped(34, lambda a, b, c: [a, b, 0])
-    yield "quasi_rare_level", 2, _plus(rare, ([0.5, 1, 1], 0), ([-1, 0.25, 1], 0))
-    yield "one_class", 2, _line([1, 2, 3, 4], "1111")
-
-
-def _rank_deficient() -> Iterator[Case]:
-    yield "copied_column", 1, _mapped(35, lambda a, b, c: [a, b, a])
-    yield "all_indicators", 2, _mapped(36, lambda a, b, c: [a > 0, a <= 0, c])
-    yield "sum_of_columns", 2, _mapped(37, lambda a, b, c: [a, b, a + b, c])
-    yield "zero_column", 2, _mapped(38, lambda a, b, c: [a, 0, c])
-
-
-def _answer(problem: dict[str, Any]) -> dict[str, Any]:
-    try:
-        proof = certify(**problem)
-    except SeparationError:
-        return {"verdict": "separated"}
-    except CollinearityError:
-        return {"verdict": "rank_deficient"}
-    figures = {"params": proof.params, "loglik": proof.loglik, "stderr": proof.stderr}
-    return {"verdict": "optimum", **figures, "decimals": proof.decimals()}
-
-
-def suite() -> dict[str, Any]:
-    """Every case, as plain JSON values.
+def suite(*, digits: Optional[float] = None, precision: str = "binary64") -> dict[str, Any]:
+    """Every case, as plain JSON values, with tolerances for these digits and this precision.
 
     >>> suite()["cases"][0]["name"]
     'one_column'
     """
-    groups = [_ordinary, _badly_scaled, _ill_conditioned, _extreme_tails]
-    groups += [_weighted, _penalised, _separated, _rank_deficient]
-    cases = []
-    for group in groups:
-        for name, grade, given in group():
-            problem = {key: v for key, v in describe(**given).items() if key != "positive"}
-            header = {"name": name, "group": group.__name__[1:], "grade": grade}
-            cases.append({**header, "problem": problem, "answer": _answer(problem)})
-    return {"format": SUITE_FORMAT, "version": SUITE_VERSION, "cases": cases}
+    every_case = [case.as_json() for case in cases(Standard(digits, precision))]
+    header = {"format": SUITE_FORMAT, "version": SUITE_VERSION, "precision": precision}
+    return {**header, "cases": every_case}

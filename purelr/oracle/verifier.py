@@ -15,7 +15,7 @@ from itertools import chain
 from operator import mul
 from typing import Any
 
-FORMAT, VERSION = "purelr-certificate", 1
+FORMAT, VERSION = "purelr-certificate", 2
 MAX_DIGITS, MAX_PRECISION = 1000, 2400
 Interval = tuple[Fraction, Fraction]
 
@@ -47,28 +47,46 @@ def context(digits: int) -> decimal.Context:
     )
 
 
+def read_input(value: Any, inputs: str) -> Any:
+    """A number, or text such as "-1/10" or "0.1". Under "doubles", the double nearest to it."""
+    if isinstance(value, str):
+        require(bool(re.fullmatch(r"-?\d+([./]\d+)?", value)), "an input is malformed")
+        value = Fraction(value)
+    require(isinstance(value, (int, float, Fraction)), "an input is not a number")
+    return float(value) + 0.0 if inputs == "doubles" else value
+
+
+def fingerprint(numbers: Sequence[Any], inputs: str) -> str:
+    if inputs == "doubles":
+        return hashlib.sha256(struct.pack(f">{len(numbers)}d", *numbers)).hexdigest()
+    text = " ".join("{:x}/{:x}".format(*number.as_integer_ratio()) for number in numbers)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 class Data:
     """A problem in integers: x = column / x_unit, and weight = weights / w_unit."""
 
-    def __init__(self, problem: dict[str, Any]):
+    def __init__(self, problem: dict[str, Any], inputs: str):
+        require(inputs in ("exact", "doubles"), "its inputs are neither exact nor doubles")
         given = [problem[key] for key in ("X", "y", "weights", "offset")]
         require(len({len(part) for part in given}) == 1, "the problem's lengths differ")
-        rows = [[float(v) + 0.0 for v in (y, w, o, *x)] for x, y, w, o in zip(*given) if w]
+        rows = [[read_input(v, inputs) for v in (y, w, o, *x)] for x, y, w, o in zip(*given)]
+        rows = [row for row in rows if row[1] != 0]
         require(len({len(row) for row in rows}) == 1, "the problem's rows are ragged or absent")
         require(all(0 <= row[0] <= 1 and row[1] > 0 for row in rows), "a y or weight is invalid")
-        self.l2, self.l1 = Fraction(float(problem["l2"])), Fraction(float(problem["l1"]))
+        self.l2, self.l1 = (Fraction(read_input(problem[key], inputs)) for key in ("l2", "l1"))
         require(self.l2 >= 0 and self.l1 >= 0, "a penalty is negative")
         flags = {problem["intercept"], problem["positive"]}
         require(flags <= {0, 1} and len(problem) == 8, "the problem has an unknown option")
         self.intercept, flipped = problem["intercept"] == 1, problem["positive"] == 0
         numbers = [len(rows), self.intercept, flipped, self.l2, self.l1, *chain(*rows)]
-        self.sha256 = hashlib.sha256(struct.pack(f">{len(numbers)}d", *numbers)).hexdigest()
+        self.inputs, self.sha256 = inputs, fingerprint(numbers, inputs)
 
-        y, y_unit = over_one_denominator(row[0] for row in rows)
-        w, w_unit = over_one_denominator(row[1] for row in rows)
-        self.weights, self.w_unit = [weight * y_unit for weight in w], w_unit * y_unit
-        self.successes = [a * (y_unit - b if flipped else b) for a, b in zip(w, y)]
-        self.total = Fraction(sum(w), w_unit)
+        products = [Fraction(row[1]) * Fraction(row[0]) for row in rows]
+        counts, self.w_unit = over_one_denominator([row[1] for row in rows] + products)
+        self.weights, of_class_1 = counts[: len(rows)], counts[len(rows) :]
+        self.successes = [w - s if flipped else s for w, s in zip(self.weights, of_class_1)]
+        self.total = Fraction(sum(self.weights), self.w_unit)
         ones = [1.0] * self.intercept
         cells, self.x_unit = over_one_denominator(v for r in rows for v in (r[2], *ones, *r[3:]))
         self.size = len(cells) // len(rows) - 1
@@ -234,8 +252,9 @@ def verify(certificate: Any, problem: dict[str, Any]) -> dict[str, Any]:
     """Return the certificate's claims if they hold for this problem. Otherwise raise Rejected."""
     try:
         require(certificate["format"] == FORMAT, "this is not a purelr certificate")
-        require(certificate["version"] == VERSION, "its format version needs another purelr")
-        data, claims, witness = Data(problem), certificate["claims"], certificate["witness"]
+        require(certificate["version"] in (1, VERSION), "its format version needs another purelr")
+        claims, witness = certificate["claims"], certificate["witness"]
+        data = Data(problem, "doubles" if certificate["version"] == 1 else claims["inputs"])
         require(certificate["sha256"] == data.sha256, "it was made for other data or options")
         if claims["kind"] == "separated":
             proved = separation_claims(data, [int(text, 16) for text in witness["direction"]])
@@ -248,6 +267,8 @@ def verify(certificate: Any, problem: dict[str, Any]) -> dict[str, Any]:
             )
             basis = [[read_decimal(text) for text in row] for row in witness["basis"]]
             proved = optimum_claims(enclose(at, witness["free"], basis), int(digits))
+        if certificate["version"] != 1:
+            proved["inputs"] = data.inputs
         require(proved == claims, "its claims are not the ones that its witness proves")
     except Rejected:
         raise

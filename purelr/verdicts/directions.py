@@ -10,7 +10,7 @@ from ..maths.blocks import Block
 from ..maths.integers import as_integers, integer_dot
 from ..maths.objective import Point
 from ..maths.problem import Problem
-from ..runtime.hints import Iterable, Iterator, Sequence, Vector
+from ..runtime.hints import Callable, Iterable, Iterator, Sequence, Vector
 from .simplex import Cone
 
 MOST_ADDED = 2000  # Rows that one reading brings to the simplex.
@@ -46,19 +46,30 @@ def cone_from(guess: Vector, places: Sequence[int]) -> Cone:
 
 
 def raise_if_separated(point: Point, places: Sequence[int], cone: Cone) -> None:
-    """Seek a direction in these columns that is positive on every row where any can be.
-
-    It returns if there is none, or if the simplex runs out of work. Each round brings new rows,
-    which every later direction satisfies, so the rounds end.
-    """
+    """It returns if no direction in these columns separates, or if the search runs out of work."""
     problem = point.problem
+    found, split = widest_split(cone, lambda: exact_rows(problem.blocks, places, problem.copies))
+    if split:
+        require_full_rank(point.coordinates)
+        by_place = dict(zip(places, found))
+        direction = [by_place.get(j, 0) for j in range(problem.param_count)]
+        raise separation_error(problem, direction, split)
+
+
+def widest_split(
+    cone: Cone, rows: Callable[[], Iterable[tuple[list[int], int, int]]]
+) -> tuple[list[int], int]:
+    """A direction that is positive on every row where any can be, and how many those are.
+
+    Each round brings new rows, which every later direction satisfies, so the rounds end.
+    """
     wanting: list[list[int]] = []
     while True:
         found, known, split = cone.search(wanting), len(wanting), 0
         if cone.work <= 0 or not cone.edges:
-            return
+            return found, 0
         direction, edges = found + [0], cone.edges[:]
-        for row, sign, count in exact_rows(problem.blocks, places, problem.copies):
+        for row, sign, count in rows():
             margin = integer_dot(row, direction)
             if margin > 0 and sign:
                 split += count
@@ -69,14 +80,10 @@ def raise_if_separated(point: Point, places: Sequence[int], cone: Cone) -> None:
                 if len(wanting) == known + MOST_ADDED:
                     break
         if len(wanting) == known:
-            break
-    if split:
-        require_full_rank(point.coordinates)
-        by_place = dict(zip(places, found))
-        raise _separation(problem, [by_place.get(j, 0) for j in range(problem.param_count)], split)
+            return found, split
 
 
-def _separation(problem: Problem, direction: list[int], split: int) -> SeparationError:
+def separation_error(problem: Problem, direction: list[int], split: int) -> SeparationError:
     places, rows = [j for j in problem.slope_places if direction[j]], problem.as_given.row_count
     return SeparationError(
         f"{'complete' if split == rows else 'quasi-complete'} separation: "

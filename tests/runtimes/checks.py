@@ -131,11 +131,17 @@ def check_a_large_fit():
 def check_oracle():
     """Every bit of every answer, and the bounds themselves."""
     oracle = __import__(sys.argv[2] + ".oracle", None, None, ["suite"])
+    answers = {case["name"]: case["answer"] for case in oracle.suite()["cases"]}
     with stored("suite-v1.json") as file:
-        assert oracle.suite() == json.load(file)
+        for case in json.load(file)["cases"]:
+            assert all(answers[case["name"]][key] == v for key, v in case["answer"].items())
     with stored("certificate-v1.json") as file:
         certificate, problem = json.load(file), ([[1], [2], [3], [4]], [0, 1, 0, 1])
-    assert oracle.certify(*problem).certificate["claims"] == oracle.verify(certificate, *problem)
+    claims = oracle.verify(certificate, *problem)
+    assert oracle.certify(*problem).certificate["claims"] == dict(claims, inputs="exact")
+    problem = [[x, side] for side in (1, -1) for x in (1, 2, 3, 4)], [0, 1, 0, 1] * 2
+    proof = oracle.certify(*problem, digits=1000)  # A true 0 needs the longest numbers.
+    assert oracle.verify(proof.certificate, *problem) and proof.decimals()[2] == "0"
 
 
 print(sys.implementation.name, sys.version.split()[0], lr.selftest())
