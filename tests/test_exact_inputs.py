@@ -125,6 +125,7 @@ def test_dependence_is_decided_exactly_where_doubles_would_round():
         ({"X": [[Fraction(10**1500 + k, 10**1500 + k + 2)] for k in (1, 7)]}, "denominator"),
         ({"y": [0, 1 + Fraction(1, 10**30)]}, "outside"),
         ({"weights": [1, Fraction(1, 10**400)]}, "too small"),
+        ({"X": [[1], [Fraction(1, 10**5000)]]}, "too small"),
         ({"l2": Decimal("1e-400")}, "l2.* too small"),
     ],
 )
@@ -160,3 +161,39 @@ def test_the_limit_on_long_integers_is_put_back():
     before = limit()
     oracle.certify([[1], [2], [3], [4]], [0, 1, 0, 1])
     assert limit() == before
+
+
+@pytest.mark.parametrize("labels", [[0, 1], ["0", "1"], ["FALSE", "TRUE"], ["no", "yes"], [-1, 1]])
+@pytest.mark.parametrize("positive", [0, 1])
+def test_any_labels_give_fits_model(labels, positive, run, save):
+    X, y = [[1], [2], [3], [4]], labels * 2
+    true = fit(X, y, positive=labels[positive]).params
+    assert oracle.certify(X, y, positive=labels[positive]).params == close(true)
+    path = save("x,y\n" + "".join(f"{x},{label}\n" for (x,), label in zip(X, y)))
+    found = estimates(run, path, "--target", "y", f"--positive={labels[positive]}")
+    assert list(map(float, found)) == close(true)
+
+
+@pytest.mark.parametrize(
+    "table, options, cause",
+    [
+        ("x,y,w 1,0,1 2,1,1e-400 3,0,1 4,1,1", ["--weights", "w"], "too small"),
+        (
+            f"x,y {2**60},0 {2**60 + 1},1 {2**60 + 2},0 {2**60 + 4},1",
+            ["--drop-dependent"],
+            "only to",
+        ),
+        ("x,y 0.1,0 0.10000000000000001,1 2,0 2,1", ["--categorical", "x"], "too near another"),
+        (f"x,y 1,{2**53} 2,5 3,5 4,{2**53 + 1}", [], "too near another"),
+    ],
+)
+def test_nothing_is_dropped_or_merged_by_rounding(table, options, cause, run, save):
+    status, _, error = run("certify", save(table.replace(" ", "\n")), "--target", "y", *options)
+    assert status == 2 and cause in error
+
+
+def test_an_exact_dependence_may_be_dropped_and_a_near_one_is_not_claimed(run, save):
+    path = save("a,b,y\n0.1,0.3,0\n0.2,0.6,1\n0.3,0.9,0\n0.4,1.2,1\n")
+    assert len(estimates(run, path, "--target", "y", "--drop-dependent")) == 2
+    with pytest.raises(ProofError):
+        oracle.certify([[0, 0], [1, 1 + Fraction(1, 10**20)]] * 2, [0, 1] * 2, l1=Fraction(1, 10))

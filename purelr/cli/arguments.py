@@ -24,7 +24,7 @@ class Typed(float):
     """A number that remembers how it was typed, for a proof about exactly that."""
 
     def __init__(self, text: str):
-        self.text = text
+        self.text = text.replace("_", "")
 
 
 def _number(text: str) -> float:

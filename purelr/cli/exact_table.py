@@ -13,9 +13,12 @@ from ..oracle.exact import (
     exact_columns,
     exact_labels,
     exact_number,
+    require_short_denominator,
     simplest,
 )
+from ..oracle.existence import count_dependences
 from ..oracle.question import Question, as_rows
+from ..oracle.verifier import Data
 from ..runtime.hints import Any
 from ..tables.reading import Reading
 from .problem import read_problem
@@ -39,6 +42,9 @@ def read_file_question(args: argparse.Namespace, as_floats: bool) -> tuple[Readi
     if not isinstance(table, KeptTable):
         return reading, Question(training)
     rows = [row for some, _ in reading.rows for row in some]
+    for name in [roles[role] for role in ("weights", "trials") if role in roles]:
+        zeros = [row for row, kept in table.kept.items() if notation.number(kept[name]) == 0]
+        exact_column([table.kept[row][name] for row in zeros], zeros, name, notation)  # Or tiny?
     cells = {name: [table.kept[row][name] for row in rows] for name in reading.columns}
 
     def numbers(role: str, default: float) -> list[Number]:
@@ -61,7 +67,21 @@ def read_file_question(args: argparse.Namespace, as_floats: bool) -> tuple[Readi
         "l2": exact_number(args.l2.text, "l2"),
         "l1": exact_number(args.l1.text, "l1"),
     }
-    return reading, Question(training, exact)
+    question = Question(training, exact)
+    if training.design is not reading.design:
+        every_column = exact_columns(reading.design, cells, rows, notation)
+        _require_exact_dependences(question, as_rows(every_column, len(rows)))
+    return reading, question
+
+
+def _require_exact_dependences(question: Question, full_X: list[list[Number]]) -> None:
+    """--drop-dependent decides in doubles, and must have dropped nothing that adds to the model."""
+    require_short_denominator(value for row in full_X for value in row)
+    full = Data({**question.numbers, "X": full_X}, "exact")
+    dropped = [name for term in question.training.design.terms for name in term.dropped]
+    if count_dependences(full, range(full.size)) < len(dropped):
+        cause = f"of {', '.join(dropped)}, some column is dependent only to within rounding"
+        raise InputError(cause, ["Leave it out with --exclude. ", *USE_DOUBLES], dropped)
 
 
 def _shares(

@@ -77,7 +77,10 @@ def shown(value: Any) -> str:
     """A value for a message. One that runs to pages keeps both its ends."""
     if isinstance(value, int) and not -LARGE < value < LARGE:
         return "a vast integer"
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:  # It holds an integer with more digits than Python prints.
+        return "a very long number"
     return text if len(text) <= 600 else f"{text[:280]}…{text[-280:]} ({len(text)} characters)"
 
 

@@ -11,7 +11,7 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any, Union
 
-from ..data.cells import PLAIN, Notation, meaning, place
+from ..data.cells import BOOLEANS, PLAIN, Notation, folded, meaning, place
 from ..data.design import Design
 from ..data.labels import Classes
 from ..data.terms import Term
@@ -33,11 +33,15 @@ def simplest(value: Fraction) -> Number:
 
 
 def _exact(cell: Any, notation: Notation) -> Number:
+    if getattr(cell, "shape", None) == ():  # NumPy's scalars.
+        cell = cell.item()
     if isinstance(cell, float):
         return float(cell)
     if isinstance(cell, str):
         if notation.number(cell) is None:  # A word, such as TRUE.
-            return float(meaning(cell))
+            if folded(cell) not in BOOLEANS:
+                raise _Unusable("is not a plain number")
+            return BOOLEANS[folded(cell)]
         cell = _as_decimal(notation.with_point(cell))
     if cell != 0 and float(cell) == 0:
         raise _Unusable("is too small for a double")
@@ -98,18 +102,36 @@ def exact_labels(
     classes: Classes,
     notation: Notation = PLAIN,
 ) -> list[Number]:
-    """Each row's share of the class 1, if the classes are 0 and 1; or else of the positive one."""
+    """Each row's share of the positive class; but of the class 1, where those are [1, 0]."""
     if not classes.take_shares:
-        positive = meaning(classes.labels[1])
-        values = (notation.number(label) for label in labels)
-        return [float((meaning(a) if b is None else b) == positive) for a, b in zip(labels, values)]
+        numbers = [notation.number(label) for label in labels]
+        _require_one_number_each(labels, numbers, rows, name, notation)
+        found = [meaning(label) if x is None else x for label, x in zip(labels, numbers)]
+        return [float(value == meaning(classes.labels[1])) for value in found]
     shares = exact_column(labels, rows, name, notation)
     for row, label, share in zip(rows, labels, shares):
         if not 0 <= share <= 1:
             raise InputError(
                 f"{place(row, name, label)} is outside [0, 1]", USE_DOUBLES, [name], row
             )
+    if meaning(classes.labels[1]) == 0 and classes.labels != [1, 0]:  # They are text.
+        return [simplest(1 - Fraction(share)) for share in shares]
     return shares
+
+
+def _require_one_number_each(
+    cells: Sequence[Any], groups: Sequence[Any], rows: Sequence[int], name: str, notation: Notation
+) -> None:
+    """Labels and levels were told apart as doubles, which must not have merged any."""
+    first: dict[Any, Number] = {}
+    for (cell, group), row in dict(zip(zip(cells, groups), rows)).items():
+        if notation.number(cell) is not None:
+            (value,) = exact_column([cell], [row], name, notation)
+            if first.setdefault(group, value) != value:
+                cause = (
+                    f"{place(row, name, cell)} is too near another value for doubles to part them"
+                )
+                raise InputError(cause, "Rename it.", [name], row)
 
 
 def exact_columns(
@@ -125,6 +147,7 @@ def exact_columns(
             patterns[name] = [1.0] * len(rows)
         else:
             patterns[name] = feature.read(cells[name], rows, notation)[0]
+            _require_one_number_each(cells[name], patterns[name], rows, name, notation)
     columns = []
     for term in design.terms:
         product = _product(term, numbers, len(rows)) if term.columns else []

@@ -19,13 +19,13 @@ def _rows(data: Data, places: Sequence[int]) -> list[Row]:
     ]
 
 
-def are_dependent(data: Data, places: Sequence[int]) -> bool:
+def count_dependences(data: Data, places: Sequence[int]) -> int:
     cone = Cone([0] * len(places))
     for row, _, _ in _rows(data, places):
         cone.tie(row)
         if not cone.edges:
             break
-    return bool(cone.edges)
+    return len(cone.edges)
 
 
 def separating_direction(data: Data, guess: Sequence[int]) -> tuple[list[int], int]:

@@ -1,6 +1,6 @@
 """What the oracle is asked: a problem as `fit` reads it, and the numbers that a proof is about."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from fractions import Fraction
 from itertools import chain
 from typing import Any, Optional, Union
@@ -106,7 +106,9 @@ def read_question(
 
 
 def _kept(values: Any) -> Any:
-    return list(values) if isinstance(values, Iterator) else values
+    return (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, Sized) else values
+    )
 
 
 def _columns(

@@ -8,7 +8,7 @@ from ..maths.integers import as_integers
 from ..method import Method
 from ..optimum import find_optimum
 from ..verdicts.directions import separation_error
-from .existence import are_dependent, separating_direction
+from .existence import count_dependences, separating_direction
 from .question import Question
 from .refine import approach, refine
 from .verifier import FORMAT, VERSION, Data, separation_claims
@@ -22,7 +22,7 @@ def find_certificate(question: Question, data: Data, digits: int) -> Certificate
     try:
         start = find_optimum(training, Method(training.problem)).params
     except CollinearityError as error:
-        if not question.was_rounded or training.problem.l1 or _is_confirmed(error, data):
+        if not question.was_rounded or _is_confirmed(error, data):
             raise
         return _without_floats(question, data, digits, [0] * data.size)
     except SeparationError as error:
@@ -47,8 +47,7 @@ def find_certificate(question: Question, data: Data, digits: int) -> Certificate
 def _is_confirmed(error: CollinearityError, data: Data) -> bool:
     """Whether the exact columns are dependent too. Trying the accused ones first is faster."""
     accused = [j for j, value in enumerate(error.direction) if value or j < data.intercept]
-    everything = range(data.size)
-    return not data.l2 and (are_dependent(data, accused) or are_dependent(data, everything))
+    return not data.l2 and any(count_dependences(data, j) for j in (accused, range(data.size)))
 
 
 def _without_floats(
@@ -60,7 +59,9 @@ def _without_floats(
 ) -> Certificate:
     _require_overlap(question, data, guess, verdict)
     if data.l1:
-        raise ProofError("no proof was found: the nearest doubles have no optimum to start from")
+        raise ProofError(
+            "no proof was found: the nearest doubles have no one optimum to start from"
+        )
     return _certificate(data, *refine(data, approach(data), digits))
 
 
