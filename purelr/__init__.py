@@ -1,5 +1,8 @@
 """Binary logistic regression in pure Python: every answer is accurate, or an error says why not."""
 
+from .runtime.host import OLDEST_PYTHON  # noqa: F401  # It stops an older Python here.
+
+# isort: split
 from .data.features import Feature
 from .derivatives import gradient, hessian, l1_max, loss
 from .errors import (

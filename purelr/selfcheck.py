@@ -1,10 +1,11 @@
-"""Whether this copy computes correctly on this machine, judged by answers known in closed form."""
+"""Whether this copy computes correctly on this machine, judged by answers that are known."""
 
 from math import exp, log, sqrt
 
 from .data.features import Feature
 from .errors import CollinearityError, ConvergenceError, InputError, PurelrError, SeparationError
 from .fitting import fit
+from .inference.distributions import chi_squared_p, normal_p
 from .maths.logistic import logit, logloss, sigmoid
 from .maths.vector import dot, norm
 from .model.model import Model
@@ -37,6 +38,9 @@ def _values() -> Iterator[tuple[str, Vector, Vector]]:
         model.stderr,
         [sqrt(1 / 2 + 1 / 6), sqrt(1 / 2 + 1 / 6 + 1 / 9 + 1 / 3)],
     )
+    yield "p-value", [normal_p(1.959963984540054), chi_squared_p(4, 4)], [0.05, 3 * exp(-2)]
+    radius = 1.959963984540054 * sqrt(1 / 2 + 1 / 6 + 1 / 9 + 1 / 3)
+    yield "interval", [model.intervals()[1][1]], [log(9) + radius]
     yield "log-likelihood", [model.loglik], [15 * log(0.75) + 5 * log(0.25)]
     saved = Model.from_dict(model.to_dict())
     yield "saved model", saved.predict_proba([{"group": "a"}, {"group": "b"}]), [0.25, 0.75]

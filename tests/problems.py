@@ -1,9 +1,12 @@
 """What the tests share: seeded problems, ordinary and nasty, and stored answers."""
 
 import copy
+import importlib
 import json
 import math
+import os
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -135,3 +138,17 @@ def damaged_copies(document, count):
         else:
             node[key] = rng.choice(junk)
         yield result
+
+
+REQUIRED = bool(os.environ.get("PURELR_PEERS"))
+
+
+def peer(name):
+    """A test that needs another tool is skipped where that is absent, unless it is required."""
+    return importlib.import_module(name) if REQUIRED else pytest.importorskip(name)
+
+
+def program(name):
+    if not shutil.which(name) and not REQUIRED:
+        pytest.skip(f"{name} is not installed")
+    return name

@@ -97,6 +97,7 @@ def test_a_right_answer_gets_no_diagnosis(seed, options):
             "the penalty was put on standardised columns",
         ),
         (BEST, {"weights": WEIGHTS}, "the weights were ignored"),
+        (BEST, {"weights": [0] * 9 + [1] * 111}, "the weights were ignored"),
         (BEST, {"offset": OFFSET}, "the offset was ignored"),
         (
             fit(X, Y, l2=5).params,

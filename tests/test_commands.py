@@ -360,6 +360,7 @@ def test_output_is_strict_json_and_safe_text():
         "check",
         "conform",
         "vectors",
+        "export",
         "vendor",
         "selftest",
     ],

@@ -3,11 +3,13 @@
 import __future__
 
 import math
-import sys
 from types import SimpleNamespace
 
 import pytest
 from problems import ROOT, close
+
+from purelr.inference import distributions
+from purelr.runtime import host
 
 
 @pytest.fixture(params=["cpython", "pypy", "micropython"])
@@ -18,7 +20,8 @@ def compat(request, monkeypatch):
         path.read_text(encoding="utf-8"), path, "exec", __future__.annotations.compiler_flag
     )
     with monkeypatch.context() as patch:
-        patch.setattr(sys.implementation, "name", request.param)
+        patch.setattr(host, "CPYTHON", request.param == "cpython")
+        patch.setattr(host, "MICRO", request.param == "micropython")
         patch.delattr(math, "sumprod", raising=False)
         exec(code, names)
     return SimpleNamespace(**names)
@@ -43,3 +46,8 @@ def test_arithmetic(compat):
     assert compat.accurate_sumprod([0.1] * 10**4, [1.0] * 10**4) == close(1000, 2e-16)
     assert compat.accurate_sumprod([1e-20, 1.0, -1.0], [1.0] * 3) == 1e-20
     assert compat.accurate_sumprod([1e308, 1e308], [1.0, 1.0]) == math.inf
+
+
+@pytest.mark.parametrize("x", [0, 1e-300, 1e-5, 0.3, 0.99, 1, 1.01, 2, 5.5, 12, 26, 30, math.inf])
+def test_the_error_function(x):
+    assert distributions.own_erf_and_erfc(x) == close((math.erf(x), math.erfc(x)), 1e-13)

@@ -10,7 +10,7 @@ from problems import ROOT, stored
 
 import purelr
 from purelr import InputError, oracle
-from purelr.oracle.formats import BINARY32
+from purelr.oracle.formats import BINARY32, FORMATS
 
 SUITE = oracle.suite()
 FEW = ["--case", "one_column,lasso,complete"]
@@ -76,6 +76,17 @@ def test_a_solver_in_binary32_is_held_to_that():
     names = ["clinical_units", "unix_seconds"]
     assert oracle.conform(in_binary32, cases=names, precision="binary32").passed == 2
     assert oracle.conform(in_binary32, cases=names).outcomes["unix_seconds"] == "wrong"
+
+
+@pytest.mark.parametrize("format", FORMATS[1:], ids=lambda format: format.name)
+def test_the_rounded_optimum_passes_wherever_a_format_can_hold_it(format):
+    groups = ["badly_scaled", "ill_conditioned", "extreme_tails", "weighted"]
+
+    def rounded(problem):
+        return {"params": list(map(format.rounded, by_purelr(problem)["params"]))}
+
+    score = oracle.conform(rounded, groups=groups, precision=format.name)
+    assert score.failed == 0 and score.passed > 8 and score.outcomes["huge_column"] == "unsupported"
 
 
 @pytest.mark.parametrize(

@@ -3,35 +3,21 @@
 Each test is skipped where its tool is absent, unless PURELR_PEERS is set.
 """
 
-import importlib
 import json
-import os
-import shutil
 import subprocess
 import sys
 
 import pytest
-from problems import ROOT, close, ordinary
+from problems import REQUIRED, ROOT, close, ordinary, peer, program
 
 from purelr import fit, oracle
 from purelr.estimator import LogisticRegression
 
-REQUIRED = bool(os.environ.get("PURELR_PEERS"))
 pytestmark = pytest.mark.filterwarnings("ignore")
 RAW, Y = ordinary(1, 120)
 X, WEIGHTS = [[3 * a + 2, b / 2, c - 1] for a, b, c in RAW], [1, 3, 2] * 40
 L1, L2 = 1.5, 2.5
 S, R = L1 + L2, L1 / (L1 + L2)
-
-
-def peer(name):
-    return importlib.import_module(name) if REQUIRED else pytest.importorskip(name)
-
-
-def program(name):
-    if not shutil.which(name) and not REQUIRED:
-        pytest.skip(f"{name} is not installed")
-    return name
 
 
 def scikit_learn(weights=None, **options):

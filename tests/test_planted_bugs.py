@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from planted import first_bugs
+from planted import first_bugs, later_bugs
 
 from purelr import oracle
 from purelr.oracle.conformance import Plan, asking
@@ -11,8 +11,8 @@ from purelr.oracle.scoring import FAILURES
 from purelr.oracle.suite import Standard
 
 SOURCE = Path(first_bugs.__file__).with_name("solver.py").read_text(encoding="utf-8")
-BUGS = {**first_bugs.BUGS}
-PLAN = Plan(Standard(None, "binary64"), (), (), 3, True, 0, 0, None)  # It keeps its proofs.
+BUGS = {**first_bugs.BUGS, **later_bugs.BUGS}
+PLAN = Plan(Standard(None, "binary64"), (), (), 3, True, 0, None, None)  # It keeps its proofs.
 PLAN.cases.sort(key=lambda case: len(case.problem["y"]) * len(case.problem["X"][0]) ** 2)
 
 

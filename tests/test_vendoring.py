@@ -1,16 +1,23 @@
 """Copy it in and it works; and the layout that keeps it so."""
 
 import ast
+import builtins
+import dis
+import math
 import shutil
 import subprocess
 import sys
+import types
 import zipfile
 
 import pytest
-from problems import PENGUINS, ROOT
+from problems import PENGUINS, ROOT, close, stored
 
 import purelr
+import purelr.oracle
 from purelr.cli.amalgamate import single_file
+from purelr.cli.slim import slim_file
+from purelr.export import export
 
 PACKAGE = ROOT / "purelr"
 # A part may import only from itself and those before it. From the oracle on, they can be deleted.
@@ -38,6 +45,7 @@ ORDER = [
     "estimator",
     "__init__",
     "oracle",
+    "export",
     "cli",
     "__main__",
 ]
@@ -149,3 +157,71 @@ def test_the_single_file(run, tmp_path):
     require_checks_pass(tmp_path, "lr")
     path.write_text("precious = 1")
     assert run("vendor", path)[0] == 2 and path.read_text() == "precious = 1"
+
+
+def loaded(text):
+    module = types.ModuleType("lr")
+    exec(text, vars(module))
+    return module
+
+
+@pytest.fixture(scope="module")
+def slim():
+    return loaded(slim_file())
+
+
+def test_the_slim_file_uses_no_name_that_it_lacks(slim):
+    for function in [f for owner in [slim, *vars(slim).values()] for f in functions_of(owner)]:
+        codes = [function.__code__]
+        for code in codes:
+            codes += [
+                constant for constant in code.co_consts if isinstance(constant, types.CodeType)
+            ]
+            used = {i.argval for i in dis.get_instructions(code) if i.opname == "LOAD_GLOBAL"}
+            assert used <= {*function.__globals__, *vars(builtins)}, code
+
+
+def functions_of(owner):
+    members = vars(owner).values() if isinstance(owner, (type, types.ModuleType)) else ()
+    return [member for member in members if isinstance(member, types.FunctionType)]
+
+
+def test_the_slim_file_passes_the_suite_but_for_l1(slim):
+    def solve(problem):
+        try:
+            model = slim.fit(**problem)
+        except slim.SeparationError:
+            return {"verdict": "separated"}
+        except slim.CollinearityError:
+            return {"verdict": "rank_deficient"}
+        except slim.InputError as error:
+            return {"unsupported": problem["l1"] and "slim copy" in str(error)}
+        scores = model.predict_proba(problem["X"], problem["offset"])
+        return {"params": model.params, "probabilities": scores}
+
+    score = purelr.oracle.conform(solve)
+    assert (score.surprises, score.passed > 90) == ([], True)
+
+
+def test_the_slim_file_predicts_or_refuses(slim):
+    X, y = [[1], [2], [3], [4]], ["no", "Yes", "no", "Yes"]
+    model, full = slim.fit_stream(lambda: zip(X, y), names=["dose"]), purelr.fit(X, y)
+    assert (model.params, model.names[1]) == (close(full.params), "dose")
+    assert model.predict(X) == full.predict(X) and max(model.error_bound) < 1e-12
+    assert slim.Model.from_params(model.params).predict(X, threshold=0.3) == [0, 1, 1, 1]
+    for bad in ([{"dose": 1}], {"dose": [1]}, [[1, 2]], [[math.nan]], [["1"]], [1]):
+        with pytest.raises(slim.InputError):
+            model.predict(bad)
+    for options in ({"firth": True}, {"solver": "gd"}):
+        with pytest.raises(slim.InputError, match="slim copy"):
+            slim.fit(X, y, **options)
+
+
+def test_another_copys_features_and_models_are_understood():
+    other = loaded(single_file())
+    model = purelr.fit([[0], [1]], [0.25, 0.5], names=[other.Feature("g", ["a", "b"])])
+    assert model.names == ["(Intercept)", "g[b]"]
+    saved = stored("model-v2.json")
+    assert export(other.Model.from_dict(saved), "sql") == export(
+        purelr.Model.from_dict(saved), "sql"
+    )

@@ -171,7 +171,7 @@ def test_verdicts_match_brute_force(table):
         (lambda a, b, c: [a > 0, c, a <= 0], ["x0", "x2"], r"\(Intercept\), x0, x2"),
         (lambda a, b, c: [1.7e9 + a, b, a], ["x0", "x2"], "dependent"),
         (lambda a, b, c: [a, 0.1], ["x1"], "x1 is constant.*Drop it"),
-        (lambda a, b, c: [a, 0.1 + 0.2 if b > 0 else 0.3], ["x1"], "x1 is constant"),
+        (lambda a, b, c: [a, 0.1 + 0.2 if b > 0 else 0.3], ["x1"], "x1 varies.*Subtract 0.3"),
         (lambda a, b, c: [0, a], ["x0"], "x0 is always 0"),
     ],
 )

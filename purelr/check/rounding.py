@@ -3,8 +3,6 @@
 Each constant is derived under its letter in "Rounding", in docs/error-bound.md.
 """
 
-import math
-
 from ..maths.blocks import Block
 from ..maths.dense import Dense
 from ..maths.gram import GRAM_ERROR
@@ -12,7 +10,7 @@ from ..maths.logistic import sigmoid
 from ..maths.objective import Point
 from ..maths.problem import Problem
 from ..maths.vector import absolute, dot, plus_scaled, times
-from ..runtime.floats import ROUNDING, SMALLEST
+from ..runtime.floats import INFINITY, ROUNDING, SMALLEST
 from ..runtime.hints import Vector
 from ..runtime.portable import BLOCK_ROWS
 
@@ -43,7 +41,7 @@ def _sum_error(problem: Problem) -> float:
     """(b) The error of adding within and then across blocks, as a share of the terms' sizes."""
     terms = BLOCK_ROWS + problem.block_count
     if terms * ROUNDING > (SLACK - 1) / 2:  # Only with 32-bit floats, and millions of rows.
-        return math.inf
+        return INFINITY
     return ROUNDING + 2 * (terms * ROUNDING) ** 2
 
 

@@ -7,11 +7,10 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib import import_module
 
 from ..errors import InputError, PurelrError
 from ..runtime.hints import Any
-from ..runtime.portable import CPYTHON
+from ..runtime.host import CPYTHON
 from .arguments import parse
 from .output import as_flag, note
 
@@ -27,7 +26,7 @@ def main(argv: "Sequence[str] | None" = None) -> int:
     args = parse(sys.argv[1:] if argv is None else argv)
     try:
         with _signals_as_exceptions():
-            status: int = getattr(import_module(args.module, __name__), f"run_{args.command}")(args)
+            status: int = getattr(_module_of(args.command), f"run_{args.command}")(args)
             sys.stdout.flush()
         if argv is None and CPYTHON:
             gc.freeze()  # The process is about to end, and need not free its rows one by one.
@@ -51,6 +50,26 @@ def main(argv: "Sequence[str] | None" = None) -> int:
         note(message)
     _give_up_on_broken(sys.stderr)
     return status
+
+
+def _module_of(command: str) -> object:
+    """Only the one that is needed loads. Plain imports let PyInstaller and its like find them."""
+    module: object
+    if command == "fit":
+        from . import fitting as module
+    elif command == "predict":
+        from . import predicting as module
+    elif command == "evaluate":
+        from . import evaluating as module
+    elif command == "export":
+        from . import exporting as module
+    elif command in ("certify", "verify", "check"):
+        from . import proving as module
+    elif command in ("conform", "vectors"):
+        from . import conform as module
+    else:
+        from . import vendor as module
+    return module
 
 
 def _prepare_streams() -> None:

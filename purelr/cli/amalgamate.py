@@ -5,15 +5,34 @@ import pkgutil
 import posixpath
 import re
 import textwrap
+from collections.abc import Sequence
 
 from .. import __version__
 
 PACKAGE = __name__.rsplit(".", 2)[0]
 
 
+# An old Python stops at the first syntax that it lacks, and prints that line.
+FIRST_LINE = "(_ := None)  # purelr needs Python 3.9 or later.\n"
+
+
+def heading(what: str) -> str:
+    licence = "".join(f"# {line}".rstrip() + "\n" for line in _read("LICENSE").splitlines())
+    title = f'"""purelr {__version__}: {what}. `python -m purelr vendor` wrote it."""\n'
+    return f"{title}# coding: utf-8\n{licence}# ruff: noqa\n{FIRST_LINE}"
+
+
 def single_file() -> str:
+    return (
+        heading("the core, as one file")
+        + joined_modules(["__init__.py", "estimator.py"])
+        + '__all__ += ["LogisticRegression"]\n'
+    )
+
+
+def joined_modules(roots: Sequence[str]) -> str:
     modules: dict[str, _Module] = {}
-    for path in ("__init__.py", "estimator.py"):
+    for path in roots:
         _collect(path, modules)
     # A public wrapper imports its formula under an alias, since they share a name. In one
     # namespace, the formula must go by that alias everywhere.
@@ -23,14 +42,9 @@ def single_file() -> str:
         for source, name, alias in module.imported
         if alias != name
     }
-    licence = "".join(f"# {line}".rstrip() + "\n" for line in _read("LICENSE").splitlines())
-    title = (
-        f'"""purelr {__version__}: the core, as one file. `python -m purelr vendor` wrote it."""\n'
-    )
-    body = "".join(
+    return "".join(
         f"\n\n# {f' {path} ':=^96}\n{module.text(aliases)}" for path, module in modules.items()
     )
-    return f'{title}\n{licence}# ruff: noqa\n{body}__all__ += ["LogisticRegression"]\n'
 
 
 def _read(path: str) -> str:

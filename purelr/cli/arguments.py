@@ -121,14 +121,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
-def _command(
-    commands: Any, name: str, module: str, purpose: str, *examples: str
-) -> argparse.ArgumentParser:
+def _command(commands: Any, name: str, purpose: str, *examples: str) -> argparse.ArgumentParser:
     epilog = "examples:" + "".join(f"\n  purelr {name} {example}" for example in examples)
     sub: argparse.ArgumentParser = commands.add_parser(
         name, help=purpose, description=purpose, epilog=epilog, formatter_class=STYLE
     )
-    sub.set_defaults(module=module)
     return sub
 
 
@@ -136,7 +133,6 @@ def _fit_command(commands: Any) -> None:
     sub = _command(
         commands,
         "fit",
-        ".fitting",
         "fit a model to a table",
         PENGUINS,
         f"{PENGUINS} --exclude year --save model.json --report report.html",
@@ -160,16 +156,11 @@ def _other_commands(commands: Any) -> None:
     predict = _command(
         commands,
         "predict",
-        ".predicting",
         "add probability and prediction to each row",
         "model.json new.csv --output scored.csv",
     )
     evaluate = _command(
-        commands,
-        "evaluate",
-        ".evaluating",
-        "measure a model on labelled rows",
-        "model.json test.csv",
+        commands, "evaluate", "measure a model on labelled rows", "model.json test.csv"
     )
     for sub in (predict, evaluate):
         sub.add_argument("model", metavar="MODEL", help="from fit --save")
@@ -186,17 +177,32 @@ def _other_commands(commands: Any) -> None:
 
     _proof_commands(commands)
     _conform_commands(commands)
-    _command(commands, "vendor", ".vendor", "write the core as one file", "lr.py").add_argument(
-        "output", metavar="FILE.py"
-    )
-    _command(commands, "selftest", ".vendor", "check that this copy computes correctly", "")
+    _shipping_commands(commands)
+
+
+def _shipping_commands(commands: Any) -> None:
+    purpose = "write a small scorer that needs no purelr"
+    examples = "model.json --to sql", "model.json --to c --float32 --output model.h"
+    add = _command(commands, "export", purpose, *examples).add_argument
+    add("model", metavar="MODEL", help="from fit --save")
+    add("--to", required=True, choices=["python", "c", "sql", "js", "spreadsheet"])
+    add("--output", metavar="FILE", help="default: standard output")
+    add("--float32", action="store_true", help="for 32-bit floats; refuse if those would not do")
+    add("--prefix", default="model", help="of the names in C (default: model)")
+
+    add = _command(
+        commands, "vendor", "write the core as one file", "lr.py --only fit"
+    ).add_argument
+    add("output", metavar="FILE.py")
+    add("--only", choices=["fit"], help="just what a board needs to fit and predict")
+    _command(commands, "selftest", "check that this copy computes correctly", "")
 
 
 def _proof_commands(commands: Any) -> None:
     example = f"{PENGUINS} --digits 50 --save proof.json"
-    certify = _command(commands, "certify", ".proving", "prove the optimum's digits", example)
+    certify = _command(commands, "certify", "prove the optimum's digits", example)
     purpose, example = "check a certificate against a table", f"proof.json {PENGUINS}"
-    verify = _command(commands, "verify", ".proving", purpose, example)
+    verify = _command(commands, "verify", purpose, example)
     verify.add_argument("certificate", metavar="CERTIFICATE", help="from certify --save")
     for sub in (certify, verify):
         _problem(sub)
@@ -208,7 +214,6 @@ def _proof_commands(commands: Any) -> None:
     sub = _command(
         commands,
         "check",
-        ".proving",
         "judge another program's coefficients",
         "data.csv --target y --params=-1.5,0.25",
         "data.csv --target y --params answer.json --precision binary32",
@@ -227,7 +232,6 @@ def _conform_commands(commands: Any) -> None:
     sub = _command(
         commands,
         "conform",
-        ".conform",
         "score a program on the conformance suite",
         "--batch -- node examples/adapters/newton.js",
         "--batch --expected known.json --junit results.xml -- ./solver",
@@ -259,6 +263,6 @@ def _conform_commands(commands: Any) -> None:
     add("--json", action="store_true", help="print JSON")
 
     purpose = "print a kernel's hard inputs and correctly rounded results"
-    sub = _command(commands, "vectors", ".conform", purpose, "sigmoid --format binary32")
+    sub = _command(commands, "vectors", purpose, "sigmoid --format binary32")
     sub.add_argument("kernel", choices=["sigmoid", "logloss"])
     sub.add_argument("--format", choices=FORMATS, default=FORMATS[0], help="default: binary64")

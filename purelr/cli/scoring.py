@@ -14,13 +14,17 @@ from .source import Source, open_source
 from .table import FileTable, columns_of
 
 
+def read_model(path: str) -> Model:
+    saved = read_json(path)
+    try:
+        return Model.from_dict(saved)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
 def load_model(args: argparse.Namespace) -> Model:
     """The model; and the options that it was fitted with become the defaults."""
-    saved = read_json(args.model)
-    try:
-        model = Model.from_dict(saved)
-    except InputError as error:
-        raise InputError(f"{args.model}: {error}") from None
+    model = read_model(args.model)
     for name in (*ROLES, "encoding"):
         if getattr(args, name, None) is None:
             value = model.metadata.get(name)

@@ -7,6 +7,7 @@ from .. import selftest
 from ..errors import InputError
 from .amalgamate import single_file
 from .output import require_writable, write
+from .slim import slim_file
 
 
 def run_vendor(args: argparse.Namespace) -> int:
@@ -17,7 +18,11 @@ def run_vendor(args: argparse.Namespace) -> int:
                 raise InputError(
                     f"{args.output} exists and is not a copy of purelr: delete it first"
                 )
-    write(args.output, single_file())
+    try:
+        text = slim_file() if args.only else single_file()
+    except FileNotFoundError:
+        raise InputError("this copy of purelr has no source files to vendor") from None
+    write(args.output, text)
     return 0
 
 

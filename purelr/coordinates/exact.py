@@ -13,7 +13,7 @@ from ..maths.coordinates import Coordinates
 from ..maths.integers import as_float, as_integers, integer_dot
 from ..maths.objective import Point
 from ..maths.vector import absolute, multiply, norm, scaled
-from ..runtime.floats import EPSILON, SMALLEST
+from ..runtime.floats import EPSILON, INFINITY, SMALLEST
 from ..runtime.hints import Any, Iterable, Sequence, Vector
 from ..runtime.portable import as_vector
 from .dependence import DEPENDENT
@@ -80,7 +80,7 @@ def with_axes(
 
 def _scales_exactly(axis: Vector, scale: float) -> bool:
     """Whether scaling neither magnifies an underflow in the column, nor makes one in the axis."""
-    return scale * EPSILON**2 < 1 and all(SMALLEST < abs(x) * scale < math.inf for x in axis if x)
+    return scale * EPSILON**2 < 1 and all(SMALLEST < abs(x) * scale < INFINITY for x in axis if x)
 
 
 def _with_columns(

@@ -3,7 +3,7 @@
 import math
 
 from ..errors import InputError, Option
-from ..runtime.floats import LARGE
+from ..runtime.floats import LARGE, NAN
 from ..runtime.hints import Any, Iterable, Sequence, Vector
 from ..runtime.portable import NOT_A_NUMBER, casefold, packed, tidied
 from .values import DATE_REMEDY, is_boolean, is_date, iterate, plain_numbers, read_flag, shown
@@ -98,7 +98,7 @@ class Notation:
             if isinstance(cell, str):
                 value = float(self.with_point(cell))
             else:
-                value = math.nan if is_date(cell) else packed([cell])[0]
+                value = NAN if is_date(cell) else packed([cell])[0]
         except NOT_A_NUMBER:
             return None
         return value if abs(value) <= LARGE else None

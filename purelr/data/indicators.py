@@ -8,7 +8,7 @@ from ..maths.blocks import Block
 from ..maths.categories import FEWEST_CODED, Codes, Indicator, matrix_of
 from ..maths.problem import Problem
 from ..runtime.hints import Any, Sequence
-from ..runtime.portable import SMALL_HEAP
+from ..runtime.host import MICRO
 
 FEWEST_TO_CODE = 200  # Below this, looking takes longer than it saves.
 MOST_COLUMNS = 255  # Of one category, whose codes must each fit in a byte.
@@ -16,7 +16,7 @@ MOST_COLUMNS = 255  # Of one category, whose codes must each fit in a byte.
 
 def with_codes(problem: Problem) -> Problem:
     """The same problem. Each run of neighbouring columns that could be a category now is one."""
-    if SMALL_HEAP or not problem.in_memory or problem.row_count < FEWEST_TO_CODE:
+    if MICRO or not problem.in_memory or problem.row_count < FEWEST_TO_CODE:
         return problem
     runs: list[list[tuple[int, int]]] = [[]]  # Each column's place, and its integer.
     taken = 0  # The rows in which the last run has a 1.

@@ -7,7 +7,8 @@ from ..maths.problem import Problem
 from ..maths.vector import multiply
 from ..runtime.floats import EPSILON
 from ..runtime.hints import Any, Iterator, Sequence, Vector
-from ..runtime.portable import SMALL_HEAP, as_vector
+from ..runtime.host import MICRO
+from ..runtime.portable import as_vector
 from .values import in_blocks
 
 # These affect how soon the optimum is found, and not where it is.
@@ -19,7 +20,7 @@ MOST_STREAM_CELLS = 1_000_000  # A stream's distinct rows must fit in memory.
 
 def merged(problem: Problem) -> Problem:
     """Or the problem itself, if few rows repeat, or if adding their weights could round."""
-    if SMALL_HEAP or problem.row_count < FEWEST_TO_MERGE or problem.total_weight * EPSILON > 1 / 2:
+    if MICRO or problem.row_count < FEWEST_TO_MERGE or problem.total_weight * EPSILON > 1 / 2:
         return problem
     first = next(iter(problem.blocks))
     parts, many = _parts(first), MOSTLY_DISTINCT * first.X.height

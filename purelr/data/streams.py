@@ -11,6 +11,7 @@ from .tables import field_names
 from .training import Training, block_of
 from .values import as_column, as_sequence, read_columns, read_flag, read_numbers
 
+PRIME = 1_000_000_007
 ROW_FORM = "(x, y) or (x, y, weight)"
 SAME_ROWS = "It must give the same rows, in the same order, each time that it is called."
 
@@ -30,14 +31,13 @@ def read_stream(
     design = design_for_rows([source.first_x], names)
 
     def blocks() -> Iterator[Block]:
-        from binascii import crc32  # Only a stream needs it.
-
         checksum = 0
         for first, X, y, weights in source.batches():
             columns = read_columns(X, design.columns, first)
             outcomes = classes.outcomes(y, weights, first)
             for numbers in columns + [packed(outcomes.y), packed(outcomes.not_y), weights]:
-                checksum = crc32(numbers, checksum)  # type: ignore[arg-type]
+                digits = int.from_bytes(bytes(numbers), "big")  # type: ignore[arg-type]
+                checksum = (checksum * 257 + digits % PRIME) % PRIME
             if any(weights):
                 yield block_of(columns, intercept, as_vector([0.0] * len(y)), outcomes)
         source.require_same("checksum", checksum)

@@ -180,7 +180,7 @@ def _copied(row: Any, i: int, what: str) -> Any:
 def _from_fields(names: Sequence[Any], fields: Sequence[Any]) -> ColumnTable:
     """A dict of columns, or one record."""
     are_columns = [
-        hasattr(f, "__len__")
+        (isinstance(f, SEQUENCES) or hasattr(f, "__len__"))  # MicroPython's lists have none.
         and getattr(f, "shape", None) != ()
         and not isinstance(f, (str, bytes))
         for f in fields

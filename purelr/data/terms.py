@@ -5,7 +5,7 @@ import math
 from ..errors import InputError
 from ..maths.categories import Codes, Indicator
 from ..maths.vector import multiply, norm
-from ..runtime.floats import LARGE
+from ..runtime.floats import LARGE, NAN
 from ..runtime.hints import Any, Sequence, Vector
 from ..runtime.portable import as_vector
 from .features import Feature
@@ -34,12 +34,12 @@ class Variable:
     def transformed(self, values: Vector) -> Vector:
         """NaN stands where there is no value."""
         if self.transform == "log":
-            return [math.log(x) if x > 0 else math.nan for x in values]
+            return [math.log(x) if x > 0 else NAN for x in values]
         if self.transform == "sqrt":
-            return [math.sqrt(x) if x >= 0 else math.nan for x in values]
+            return [math.sqrt(x) if x >= 0 else NAN for x in values]
         if isinstance(self.transform, int):
             power, most = self.transform, LARGE ** (1 / self.transform)
-            return [x**power if abs(x) < most else math.nan for x in values]
+            return [x**power if abs(x) < most else NAN for x in values]
         return values
 
 
@@ -73,7 +73,7 @@ class Term:
             mixes = [None if k < 0 or m is None else m + k * width for k in levels for m in mixes]
             width *= len(variable.columns)
         numbers = {name: number for number, name in enumerate(self.columns, 1)}
-        self._column_of_mix = [0 if m is None else numbers.get(every_column[m], 0) for m in mixes]
+        self.column_of_mix = [0 if m is None else numbers.get(every_column[m], 0) for m in mixes]
 
     def build(
         self, values: dict[str, Sequence[Any]], rows: Sequence[int], faults: dict[int, InputError]
@@ -88,8 +88,8 @@ class Term:
         for before, variable in zip(self._categories, self._categories[1:]):
             count *= len(before.feature.levels or ())
             mixes = [mix + count * code for mix, code in zip(mixes, values[variable.feature.name])]
-        if self._column_of_mix != list(range(len(self._column_of_mix))):
-            mixes = [self._column_of_mix[mix] for mix in mixes]
+        if self.column_of_mix != list(range(len(self.column_of_mix))):
+            mixes = [self.column_of_mix[mix] for mix in mixes]
         codes = Codes(mixes, len(self.columns) + 1)
         indicators = [Indicator(codes, level) for level in range(1, codes.level_count)]
         if product is None:

@@ -49,7 +49,7 @@ class Training:
         self.given_weights, self.has_offset = given_weights, has_offset
         l2, l1 = read_number(l2, "l2", 0, LARGE), read_number(l1, "l1", 0, LARGE)
         first = [INTERCEPT] if intercept else []
-        terms = [term.name for term in design.terms for _ in term.columns]
+        terms = design.term_names
         self.problem = Problem(blocks, first + design.columns, intercept, l2, l1, first + terms)
 
 

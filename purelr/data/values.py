@@ -5,7 +5,7 @@ from array import array
 
 from ..errors import InputError
 from ..maths.vector import norm
-from ..runtime.floats import LARGE
+from ..runtime.floats import INFINITY, LARGE, NAN
 from ..runtime.hints import Any, Iterable, Iterator, Sequence, Vector
 from ..runtime.portable import BLOCK_ROWS, NOT_A_NUMBER, as_vector, packed
 
@@ -58,12 +58,12 @@ def as_column(values: Any, what: str, size: "int | None" = None) -> Sequence[Any
     return items
 
 
-def read_number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
+def read_number(value: Any, what: str, low: float = -INFINITY, high: float = INFINITY) -> float:
     """A float in [low, high], which rules out NaN."""
     try:
         number = packed([value])[0]
     except NOT_A_NUMBER:
-        number = math.nan
+        number = NAN
     if type(value) not in (float, int) and is_date(value):
         raise InputError(f"{what} is a date or time", DATE_REMEDY)
     if math.isnan(number):

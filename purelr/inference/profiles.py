@@ -7,7 +7,7 @@ from ..maths.blocks import Block, derived, together
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, norm, plus, plus_scaled, scaled, times, transposed
-from ..runtime.floats import EPSILON, LARGE
+from ..runtime.floats import EPSILON, INFINITY, LARGE, NAN
 from ..runtime.hints import Iterable, Matrix
 from .refit import loss_rounding, refit
 
@@ -34,7 +34,7 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     step = times(root, scaled(loading, 1 / stderr))
     aim, aim_t = Point(best.coordinates, plus(best.theta, step)), 1.0
     path = times(best.coordinates.B, step)
-    inside, outside = 0.0, math.inf
+    inside, outside = 0.0, INFINITY
     t = min(goal, FIRST_MOVE / max(max(map(abs, block.X.times(step))) for block in best.blocks))
     for _ in range(MOST_REFITS):
         t = min(t, farthest)
@@ -49,19 +49,19 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
         if abs(height - goal) <= tolerance:
             return origin[j]
         if height < goal and t == farthest:
-            return math.copysign(math.inf, width)
+            return math.copysign(INFINITY, width)
         inside, outside = (t, outside) if height < goal else (inside, t)
         if outside - inside <= 2 * EPSILON * inside:  # A far row can make the rise this steep.
-            return origin[j] if abs(height - goal) <= COARSEST_RISE else math.nan
+            return origin[j] if abs(height - goal) <= COARSEST_RISE else NAN
 
         # Aim the next start through this refit.
         aim, aim_t, path = point, t, scaled(minus(point.params(), centre), 1 / t)
         derivative = _derivative_away_from(best, point) / t
-        guess = t + (goal - height) * height / derivative if derivative > 0 else math.inf
+        guess = t + (goal - height) * height / derivative if derivative > 0 else INFINITY
         if not inside < guess < min(outside, MOST_GROWTH * t):
             guess = min((inside + outside) / 2, MOST_GROWTH * t)
         t = guess
-    return math.nan
+    return NAN
 
 
 def _extrapolated(best: Point, aim: Point, share: float) -> Iterable[Block]:

@@ -7,6 +7,7 @@ h/2 more failures, where h is the row's leverage (Firth 1993; Heinze and Schempe
 import math
 
 from ..errors import too_flat
+from ..runtime.floats import INFINITY
 from ..runtime.hints import Matrix, Vector
 from ..runtime.portable import as_vector
 from .blocks import Block, derived, together
@@ -45,7 +46,7 @@ class FirthPoint(Point):
     def loss(self) -> float:
         """det(XᵀSX) = (det L / det B)², and det L is the product of its diagonal."""
         if self.factor is None:
-            return math.inf
+            return INFINITY
         log_det_L = sum(map(math.log, diagonal(self.factor)))
         return -self.loglik() - log_det_L + _log_abs_determinant(self.whole.B)
 

@@ -7,9 +7,9 @@ Method: exp is only ever taken of a negative number, so nothing overflows or is 
 A row of weight w and label y counts as w·y successes and w·(1 - y) failures.
 """
 
-from math import exp, inf, log
+from math import exp, log
 
-from ..runtime.floats import SMALLEST
+from ..runtime.floats import INFINITY, SMALLEST
 from ..runtime.hints import Vector
 from ..runtime.portable import as_vector, log1p, mul
 
@@ -27,7 +27,7 @@ def sigmoid(z: float) -> float:
 def logit(p: float) -> float:
     """log(p / (1 - p)), the inverse of the sigmoid."""
     if p in (0, 1):
-        return inf if p == 1 else -inf
+        return INFINITY if p == 1 else -INFINITY
     if p < 0.3:
         return log(p / (1 - p))
     return log1p((2 * p - 1) / (1 - p))  # Near ½ the odds would round to 1, but 2p - 1 is exact.
@@ -45,7 +45,7 @@ def odds(z: float) -> float:
     try:
         return exp(z)
     except (OverflowError, ValueError):  # MicroPython raises the second.
-        return inf
+        return INFINITY
 
 
 class Outcomes:

@@ -11,8 +11,9 @@ origin + B·θ, so by the chain rule their derivatives in θ take a factor Bᵀ.
 
 import math
 
-from ..runtime.hints import Matrix, Vector
-from ..runtime.portable import SMALL_HEAP, accurate_sum
+from ..runtime.hints import Iterator, Matrix, Vector
+from ..runtime.host import MICRO
+from ..runtime.portable import accurate_sum
 from .blocks import Block
 from .coordinates import Coordinates
 from .vector import (
@@ -57,12 +58,15 @@ class Point:
 
     def z(self, block: Block) -> Vector:
         """The linear predictor of each row: offset + Xθ."""
-        if block not in self._z:
-            if SMALL_HEAP or not isinstance(self.blocks, list):  # Keep only the latest.
-                self._z.clear()
-            z = block.X.times(self.theta)
-            self._z[block] = plus(block.offset, z) if block.largest_offset else z
-        return self._z[block]
+        if block in self._z:
+            return self._z[block]
+        z = block.X.times(self.theta)
+        z = plus(block.offset, z) if block.largest_offset else z
+        if not isinstance(self.blocks, list):  # Of a stream, keep only the latest.
+            self._z.clear()
+        if not MICRO:
+            self._z[block] = z
+        return z
 
     def residuals(self, block: Block) -> Vector:
         return block.outcomes.residuals(self.z(block))
@@ -73,8 +77,8 @@ class Point:
     def loglik(self) -> float:
         """The log-likelihood, which is minus the sum of the rows' losses."""
         if self._loglik is None:
-            losses = [accurate_sum(block.outcomes.losses(self.z(block))) for block in self.blocks]
-            self._loglik = -accurate_sum(losses)
+            losses = ([accurate_sum(b.outcomes.losses(self.z(b)))] for b in self.blocks)
+            self._loglik = -sum_of_vectors(losses)[0]
         return self._loglik
 
     def loss(self) -> float:
@@ -86,13 +90,16 @@ class Point:
 
     def gradient(self) -> list[float]:
         if self._gradient is None:
-            parts = [block.X.transposed_times(self.residuals(block)) for block in self.blocks]
-            if self.problem.l2:
-                parts.append(self.ridge_gradient())
-            if self.coordinates.signs:
-                parts.append(self.lasso_gradient())
-            self._gradient = sum_of_vectors(parts)
+            self._gradient = sum_of_vectors(self._parts_of_gradient())
         return self._gradient
+
+    def _parts_of_gradient(self) -> Iterator[Vector]:
+        for block in self.blocks:
+            yield block.X.transposed_times(self.residuals(block))
+        if self.problem.l2:
+            yield self.ridge_gradient()
+        if self.coordinates.signs:
+            yield self.lasso_gradient()
 
     def hessian(self) -> Matrix:
         if self._hessian is None:

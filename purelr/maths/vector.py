@@ -1,7 +1,9 @@
 """Vector arithmetic."""
 
+import math
+
 from ..runtime.hints import Iterable, Matrix, Vector
-from ..runtime.portable import accurate_sum, accurate_sumprod, add, hypot, mul, repeat, sub, sumprod
+from ..runtime.portable import accurate_sumprod, add, hypot, lost_in_sum, mul, repeat, sub, sumprod
 
 
 def dot(a: Vector, b: Vector) -> float:
@@ -41,8 +43,16 @@ def plus_scaled(a: Vector, factor: float, b: Vector) -> list[float]:
 
 
 def sum_of_vectors(vectors: Iterable[Vector]) -> list[float]:
-    """Added up as carefully as in `dot`."""
-    return [accurate_sum(entries) for entries in zip(*vectors)]
+    """Added up as carefully as in `dot`, and one at a time, so that none need be kept."""
+    totals: Vector = []
+    lost: Vector = []
+    for vector in vectors:
+        if totals:
+            before, totals = totals, plus(totals, vector)
+            lost = plus(lost, list(map(lost_in_sum, before, vector, totals)))
+        else:
+            totals, lost = vector, [0.0] * len(vector)
+    return [total + rest if math.isfinite(total) else total for total, rest in zip(totals, lost)]
 
 
 def sum_of_matrices(matrices: Iterable[Matrix]) -> Matrix:

@@ -16,9 +16,12 @@ from ..maths.categories import matrix_of
 from ..maths.dense import Dense
 from ..maths.logistic import sigmoid
 from ..maths.vector import norm
+from ..runtime.floats import DOUBLE
 from ..runtime.hints import Any, Data, Iterator, Label, Labels, PerRow, Sequence, Vector
 from ..tables.measuring import measure
 from ..tables.reading import Store
+from .centres import Centres, no_centres
+from .short_floats import sure_predictors
 
 NEEDS_OFFSET = "this model was fitted with an offset: pass offset=, or offset=0"
 
@@ -38,12 +41,23 @@ class Classifier:
         has_intercept: bool,
         has_offset: bool,
         metadata: dict[str, Any],
+        centres: "Centres | None",
     ):
         self.params, self.classes = [float(value) for value in params], list(classes)
         self.design, self.features = design, design.features
         self.has_intercept, self.has_offset = has_intercept, has_offset
         self.metadata = dict(metadata)  # The owner's, saved as it is. `fit_table` names roles here.
         self.names = [INTERCEPT] + design.columns if has_intercept else list(design.columns)
+        self._centres = centres
+
+    @property
+    def centres(self) -> Centres:
+        if self._centres is None:
+            self._centres = self._find_centres()
+        return self._centres
+
+    def _find_centres(self) -> Centres:
+        return no_centres(len(self.coef))
 
     @property
     def intercept(self) -> float:
@@ -115,7 +129,10 @@ class Classifier:
         matrices = list(self._matrices(data))
         row_count = sum([matrix.height for matrix in matrices])
         offsets = read_per_row(self._column_or(offset, data), "offset", row_count, 0.0)
-        z = joined(predictors(self, matrix, some) for matrix, some in zip(matrices, offsets))
+        if DOUBLE:
+            z = joined(predictors(self, matrix, some) for matrix, some in zip(matrices, offsets))
+        else:
+            z = list(sure_predictors(self, data, matrices, joined(offsets)))
         if not all(map(math.isfinite, z)):
             row = [math.isfinite(value) for value in z].index(False)
             raise InputError(f"row {row} of X is so large that its log-odds overflow", row=row)
@@ -197,8 +214,12 @@ class Classifier:
 
 def predictors(model: Classifier, X: Dense, offsets: Vector) -> list[float]:
     """z for one block, which has been read already."""
-    intercept, products = model.intercept, X.times(model.coef)
-    return [offset + intercept + product for offset, product in zip(offsets, products)]
+    centres, slopes = model.centres, model.coef
+    if any(centres.values):
+        pairs = zip(X.columns, centres.values)
+        X = matrix_of([[x - c for x in column] if c else column for column, c in pairs], X.height)
+    level, products = centres.level(model.intercept, slopes), X.times(slopes)
+    return [offset + level + product for offset, product in zip(offsets, products)]
 
 
 def evaluated(

@@ -14,7 +14,9 @@ from ..inference.residuals import RESIDUALS
 from ..maths.blocks import joined
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
+from ..runtime.floats import NAN
 from ..runtime.hints import Matrix, Vector
+from .centres import Centres, find_centres
 from .figures import FreshFigures
 from .model import Model
 from .parts import Parts
@@ -33,7 +35,12 @@ class FittedModel(Model):
             problem.l2,
             isinstance(answer.point, FirthPoint),
         )
+        if not problem.in_memory:  # Predicting must not read a stream again.
+            parts.centres = find_centres(self._optimum.problem, training.design)
         super().__init__(parts)
+
+    def _find_centres(self) -> Centres:
+        return find_centres(self._optimum.problem, self.design)
 
     def _information(self) -> Information:
         self._require_unpenalised("standard errors, tests, intervals and leverages")
@@ -100,7 +107,7 @@ class FittedModel(Model):
         """A row that was dropped for a missing value gets NaN."""
         remaining = iter(values)
         return [
-            math.nan if weight is None else next(remaining) if weight else of_no_weight
+            NAN if weight is None else next(remaining) if weight else of_no_weight
             for weight in self._training.given_weights()
         ]
 
@@ -114,7 +121,7 @@ class FittedModel(Model):
         point = self._optimum
         z = by_given_block(point.problem, joined(map(point.z, point.blocks)))
         values = joined(RESIDUALS[kind](block.outcomes, some) for block, some in z)
-        return self._by_input_row(values, math.nan if kind == "response" else 0.0)
+        return self._by_input_row(values, NAN if kind == "response" else 0.0)
 
     def leverage(self) -> list[float]:
         """The hat matrix's diagonal, S·xᵀH⁻¹x: one for each input row."""

@@ -29,6 +29,7 @@ class Model(Classifier):
             parts.has_intercept,
             parts.has_offset,
             parts.metadata,
+            parts.centres,
         )
         self.l1, self.l2, self.firth = parts.l1, parts.l2, parts.firth
         self._known_figures = parts.figures

@@ -2,6 +2,7 @@
 
 from ..data.design import Design
 from ..runtime.hints import Any, Label, Sequence, Vector
+from .centres import Centres
 from .figures import FreshFigures, SavedFigures
 
 
@@ -25,3 +26,4 @@ class Parts:
         self.has_intercept, self.has_offset = has_intercept, has_offset
         self.l1, self.l2, self.firth = l1, l2, firth
         self.figures, self.metadata = figures, metadata or {}
+        self.centres: "Centres | None" = None

@@ -3,8 +3,10 @@
 import math
 
 from ..errors import InputError
-from ..runtime.floats import DOUBLE
+from ..maths.vector import absolute, dot
+from ..runtime.floats import DOUBLE, EPSILON
 from ..runtime.hints import TYPE_CHECKING, Any, Callable
+from .centres import Centres, terms_by_column
 from .figures import FreshFigures, SavedFigures
 from .parts import Parts
 from .saved_design import field, from_version_1, read_design, saved_design
@@ -45,6 +47,13 @@ def saved_form(model: "Model", figures: "SavedFigures | FreshFigures | None") ->
         "metadata": dict(model.metadata),
     }
     saved.update(saved_design(model.design))
+    centres = model.centres
+    saved["centres"] = {
+        "values": centres.values[:],
+        "spreads": centres.spreads[:],
+        "whole": centres.whole[:],
+        "level": centres.level(model.intercept, model.coef),
+    }
     if figures is None:
         saved["observations"] = None
         return saved
@@ -86,9 +95,33 @@ def read_saved(saved: Any) -> Parts:
     parts = Parts(params, design, saved["classes"], saved["intercept"], saved["offset"])
     parts.l1, parts.l2, parts.firth = saved["l1"], saved["l2"], saved["firth"]
     parts.metadata = saved["metadata"]
+    if "centres" in saved:
+        parts.centres = _read_centres(require("centres", lambda v: isinstance(v, dict)), parts)
     if "loglik" in saved or require("observations", lambda _: True) is not None:
         parts.figures = _read_figures(saved, size)
     return parts
+
+
+def _read_centres(saved: dict[str, Any], parts: Parts) -> Centres:
+    size = len(parts.design.columns)
+    values, spreads = [
+        field(saved, k, lambda v: _is_vector(v, size)) for k in ("values", "spreads")
+    ]
+    whole = field(saved, "whole", lambda v: _is_list(v, size) and all(x is bool(x) for x in v))
+    is_numeric = [
+        not any(v.feature.levels for v in t.variables) for t in terms_by_column(parts.design)
+    ]
+    field(saved, "values", lambda _: all(ok or not value for ok, value in zip(is_numeric, values)))
+    centres = Centres([int(c) if w else float(c) for c, w in zip(values, whole)], spreads, whole)
+    level = field(saved, "level", _is_number)
+    if any(values) and not DOUBLE:
+        intercept = parts.params[0] if parts.has_intercept else 0.0
+        slopes = parts.params[len(parts.params) - size :]
+        gap = abs(centres.level(intercept, slopes) - level)
+        size_of_terms = abs(intercept) + dot(absolute(slopes), absolute(values))
+        field(saved, "level", lambda _: gap <= 16 * EPSILON * size_of_terms)  # Or `params` changed.
+        centres.saved_level = level
+    return centres
 
 
 def _read_figures(saved: dict[str, Any], size: int) -> SavedFigures:

@@ -68,8 +68,11 @@ class Plan:
         self.standard, self.derivatives = standard, read_flag(derivatives, "derivatives")
         self.random = read_count(random, "random", 0)
         self.seed = time.time_ns() // 1000 % 10**9 if seed is None else read_count(seed, "seed", 0)
+        if seed is not None and not self.random:
+            raise InputError([Option("seed"), " needs ", Option("random")])
         known = list(every_case(standard))
-        names = _read_known(cases, "case", [case.name for case in known])
+        whole = [name.split("@")[0] for name in read_words(cases, "case")]  # With all its points.
+        names = _read_known(whole, "case", [case.name for case in known])
         groups, grade = _read_known(groups, "group", list(GROUPS)), read_count(grade, "grade", 1, 3)
         takes_all = not (names or groups or self.random)
         self.cases = [

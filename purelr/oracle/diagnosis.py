@@ -15,10 +15,11 @@ from .formats import BINARY32
 from .neighbours import Neighbour, moments, neighbours
 from .penalties import ON_INTERCEPT, ON_STANDARDISED, Balance, Penalty, wording
 from .question import Question
-from .uniqueness import Asked, enough_columns
+from .uniqueness import enough_columns
 
 UNEXPLAINED = (
-    "unexplained: no neighbouring problem has this answer. The solver may have stopped early"
+    "unexplained: no neighbouring problem has this answer. "
+    "The solver may have stopped early, or lost digits to rounding or printing"
 )
 
 # The share of the miss that a change may leave. Early steps of gradient descent come within a
@@ -38,7 +39,7 @@ def diagnose(
 ) -> str:
     if list(params) == list(map(BINARY32.rounded, optimum)):
         return "this is the optimum, rounded to binary32"
-    trial = _Trial(list(params), question.numbers, optimum, is_unique)
+    trial = _Trial(list(params), question, optimum, is_unique)
     for _, neighbour, penalty in sorted(trial.candidates(), key=lambda c: c[0])[:MOST_SOLVED]:
         if trial.confirms(neighbour, penalty):
             amounts = wording(penalty, trial.penalty, trial.total_weight)
@@ -55,12 +56,13 @@ class _Trial:
     """An answer, and the problem that was asked."""
 
     def __init__(
-        self, params: list[float], asked: Asked, optimum: Sequence[float], is_unique: bool
+        self, params: list[float], question: Question, optimum: Sequence[float], is_unique: bool
     ):
+        asked = question.numbers
         self.is_unique, self.gradient_as_asked = is_unique, math.inf
         self.asked, self.total_weight = asked, sum(asked["weights"])
         self.penalty = Penalty(asked["l2"], asked["l1"])
-        self.neighbours = list(neighbours(params, asked, optimum))
+        self.neighbours = list(neighbours(params, question, optimum))
         self.miss_as_asked = self.miss(self.neighbours[0], self.penalty)
 
     def candidates(self) -> Iterator[tuple[float, Neighbour, Penalty]]:

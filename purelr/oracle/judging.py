@@ -51,7 +51,8 @@ class Measure(NamedTuple):
         if self.flaw or self.error <= self.limit:
             return self.flaw
         needed = round(digits_of(self.limit / self.size), 1) if self.size else 16
-        return f"{self.name} has {self.digits:.1f} correct digits, where {needed:g} are needed"
+        digits = math.floor(10 * self.digits + 1e-4) / 10
+        return f"{self.name} has {digits:.1f} correct digits, where {needed:g} are needed"
 
 
 class Answer:
@@ -108,6 +109,10 @@ def judge(answer: Answer, truth: Truth, tolerance: Tolerance, explain: bool = Tr
         deciding.append(Measure("the extra intercept", abs(given[0]), share * size, size))
     groups = [deciding, [z], *others.values()]
     faults = list(dict.fromkeys(filter(None, map(_worst_fault, groups))))
+    if faults and truth.is_beyond_format():
+        faults.append(
+            f"{truth.format.name} cannot hold this problem: centre or rescale its columns"
+        )
     return Report(
         min((measure.digits for measure in deciding), default=16.0),
         [measure.digits for measure in by_parameter],

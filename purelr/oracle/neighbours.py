@@ -8,6 +8,7 @@ from ..errors import PurelrError
 from ..fitting import fit
 from ..maths.vector import dot, multiply, scaled
 from .formats import BINARY32
+from .question import Question
 from .uniqueness import Asked
 
 
@@ -20,14 +21,19 @@ class Neighbour(NamedTuple):
     is_fitted: bool = False  # Whether the answer itself chose among many such neighbours.
 
 
-def neighbours(params: list[float], asked: Asked, optimum: Sequence[float]) -> Iterator[Neighbour]:
+def neighbours(
+    params: list[float], question: Question, optimum: Sequence[float]
+) -> Iterator[Neighbour]:
     """The first is the problem as it was asked. Some may have the wrong number of parameters."""
+    asked = question.numbers
     yield Neighbour("", params, {})
     yield Neighbour("the labels are flipped: this models the other class", scaled(params, -1), {})
     if params and min(params) > 0:
         yield Neighbour("these are odds ratios: take their logs", list(map(math.log, params)), {})
     yield from _about_the_intercept(params, asked, len(optimum))
     yield from _about_the_order(params, asked, optimum)
+    if len(set(question.training.given_weights()) - {None}) > 1:
+        yield Neighbour("the weights were ignored", params, question.unweighted)
     yield from _about_the_data(params, asked)
 
 
@@ -67,8 +73,6 @@ def _about_the_order(
 
 def _about_the_data(params: list[float], asked: Asked) -> Iterator[Neighbour]:
     X, y, weights = asked["X"], asked["y"], asked["weights"]
-    if len(set(weights)) > 1:
-        yield Neighbour("the weights were ignored", params, {"weights": [1.0] * len(y)})
     if any(asked["offset"]):
         yield Neighbour("the offset was ignored", params, {"offset": [0.0] * len(y)})
     share = dot(weights, y) / sum(weights)

@@ -152,6 +152,8 @@ def _special() -> Iterator[Entry]:
     yield "equal_large_weights", 2, _line([1, 2, 3, 4, 5, 6], "001011", weights=[1000] * 6)
     yield "unequal_weights", 2, sample(50, weights=_cycle(1, 1, 1e6, 1, 1e-6))
     yield "offset_overshoots", 2, sample(51, offset=_cycle(6, 7, 9))
+    yield "long_offsets", 2, _line([1, 2, 3, 4], "0101", offset=[1000.1, 1000.2, 1000.3, 1000.4])
+    yield "nearly_equal_weights", 2, _line([0, 0, 1, 1], "0101", weights=[1, 1, 100.1, 100.2])
     yield "one_class_no_intercept", 2, _line([-2, -1, 1, 3], "1111", intercept=False)
     yield "apart_no_intercept", 2, _line([1, 2, 3, 4], "0011", intercept=False)
     yield "held_by_proportions", 2, {**_line([1, 2, 3, 4], "0011"), "y": [0, 0.25, 0.75, 1]}

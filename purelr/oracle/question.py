@@ -1,6 +1,7 @@
 """What the oracle is asked: a problem as `fit` reads it, and the numbers that a proof is about."""
 
 from collections.abc import Iterable, Sequence, Sized
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 from typing import Any, Optional, Union
@@ -33,6 +34,7 @@ class Question:
     def __init__(self, training: Training, exact: "dict[str, Any] | None" = None):
         doubles = as_doubles(training)
         self.training, self.numbers = training, {**doubles, **(exact or {})}
+        self.unweighted = {**doubles, "weights": [1.0] * len(doubles["y"])}  # With every row.
         self.inputs = "doubles" if exact is None else "exact"
         self.was_rounded = self.numbers != doubles  # Whether `training` has other numbers.
         if exact is not None and self.was_rounded:
@@ -83,13 +85,20 @@ def read_question(
 ) -> Question:
     if firth:
         raise InputError("the oracle does not take firth: that objective is not convex")
-    if read_flag(as_floats, "as_floats"):
-        return Question(read_training(X, y, intercept, weights, offset, l2, l1, positive, names))
-
-    table = read_container(X)  # Everything is read twice, so no iterator may be left.
-    y, weights, offset = _kept(y), _kept(weights), _kept(offset)
+    table = read_container(X)  # Everything may be read twice, so no iterator may be left.
+    y, weights, offset, names = _kept(y), _kept(weights), _kept(offset), _kept(names)
     require_same_index([("X", X), ("y", y), ("weights", weights), ("offset", offset)])
     training = read_training(table, y, intercept, weights, offset, l2, l1, positive, names)
+    if read_flag(as_floats, "as_floats"):
+        question = Question(training)
+        if not all(training.given_weights()):
+            with suppress(InputError):  # The rows of no weight need not have usable labels.
+                every_row = read_training(
+                    table, y, intercept, None, offset, l2, l1, positive, names
+                )
+                question.unweighted = as_doubles(every_row)
+        return question
+
     labels = as_column(y, "y")
     all_weights = exact_per_row(weights, "weights", len(labels), 1.0)
     all_offsets = exact_per_row(offset, "offset", len(labels), 0.0)

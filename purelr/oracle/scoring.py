@@ -11,6 +11,8 @@ from .suite import Case
 
 OUTCOMES = ("pass", "wrong", "declined", "error", "unsupported")
 FAILURES = ("wrong", "declined", "error")
+KEYS = ["params", "verdict", "unsupported", "stderr", "loglik", "probabilities"]
+KEYS += ["loss", "gradient", "hessian"]
 VERDICTS = ("optimum", "separated", "rank_deficient", "not_converged")
 
 
@@ -56,6 +58,8 @@ def try_case(ask: Ask, case: Case, explain: bool = True) -> Result:
     verdict, truth = case.solved
     expected = truth.proof.params if truth and truth.unique else verdict
     result = Result(case.name, case.group, case.grade, "error", expected=expected)
+    if truth and truth.is_beyond_format():
+        return result._replace(outcome="unsupported", note=f"{truth.format.name} cannot hold it")
     return _scored(ask(case.problem), result, lambda reply: _judge_fit(reply, case, explain))
 
 
@@ -76,15 +80,21 @@ def _scored(
     if content.get("unsupported"):
         return result._replace(outcome="unsupported", note=str(content["unsupported"]))
     try:
-        return result._replace(**judged(content))
+        result = result._replace(**judged(content))
     except InputError as error:
         return result._replace(note=str(error))
+    unknown = ", ".join(str(key) for key in content if key not in KEYS)
+    return (
+        result._replace(note=f"{result.note} (not judged: {unknown})".strip())
+        if unknown
+        else result
+    )
 
 
 def _judge_fit(reply: dict[str, Any], case: Case, explain: bool) -> dict[str, Any]:
     if not reply.keys() & {"params", "verdict"}:
         raise InputError("the reply has no params, verdict or unsupported")
-    (true_verdict, truth), verdict = case.solved, reply.get("verdict", "optimum")
+    (true_verdict, truth), verdict = case.solved, reply.get("verdict") or "optimum"
     if not (isinstance(verdict, str) and verdict in VERDICTS):
         raise InputError(f"the verdict {shown(verdict)} is none of {', '.join(VERDICTS)}")
     if verdict == true_verdict != "optimum":

@@ -46,8 +46,10 @@ def find_certificate(question: Question, data: Data, digits: int) -> Certificate
 
 def _is_confirmed(error: CollinearityError, data: Data) -> bool:
     """Whether the exact columns are dependent too. Trying the accused ones first is faster."""
-    accused = [j for j, value in enumerate(error.direction) if value or j < data.intercept]
-    return not data.l2 and any(count_dependences(data, j) for j in (accused, range(data.size)))
+    accused = [j for j, value in enumerate(error.direction) if value]
+    if data.l1 or data.l2:  # Then a dependence elsewhere says nothing about this tie.
+        return not data.l2 and count_dependences(data, accused) > 0
+    return any(count_dependences(data, places) for places in (accused, range(data.size)))
 
 
 def _without_floats(

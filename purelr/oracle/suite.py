@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Optional
 
-from ..data.training import read_training
 from ..data.values import read_number
 from ..errors import CollinearityError, SeparationError
 from ..maths.logistic import sigmoid
@@ -13,11 +12,12 @@ from ..maths.vector import dot
 from . import kernels
 from .formats import BINARY64, Format, read_format
 from .problems import GROUPS, POINTS
-from .question import Question
+from .question import read_question
 from .truth import Tolerance, Truth
 
 SUITE_FORMAT, SUITE_VERSION = "purelr-suite", 2
 SUITE_DIGITS = 6
+NO_MORE: dict[str, Any] = {"firth": False, "positive": None, "names": None}
 
 
 class Standard:
@@ -52,7 +52,7 @@ class Case:
     def solved(self) -> tuple[str, Optional[Truth]]:
         """The verdict; and the truth, unless no optimum exists."""
         try:
-            truth = Truth(Question(read_training(**self.problem)), self.standard.format)
+            truth = Truth(read_question(**self.problem, **NO_MORE), self.standard.format)
         except SeparationError:
             return "separated", None
         except CollinearityError:
@@ -120,6 +120,8 @@ class Case:
             content["tolerance"] = {
                 key: limit for key, limit in limits.items() if limit is not None
             }
+            if truth.is_beyond_format():
+                content["beyond_precision"] = True
         if self.name in POINTS:
             content["points"] = list(map(self.point, POINTS[self.name]))
         return content

@@ -86,6 +86,13 @@ class Truth:
         noises = self._param_noises()
         return min((digits_of(n / _float(s)) for n, s in zip(noises, self.scales)), default=16.0)
 
+    def is_beyond_format(self) -> bool:
+        """Whether even the rounded optimum would fail, so that no program could pass."""
+        sizes = [abs(value) for value in self.proof.params] + list(map(_float, self.data.peaks))
+        sizes += self.question.numbers["weights"]
+        large = self.format.rounded(max(sizes)) == math.inf
+        return large or 2 * self._z_noise() > WORST_Z
+
     def strict_limit(self, j: int) -> float:
         """The error that would change a sign, or what l1 selects, if rounding could not."""
         true, is_selected = self.proof.params[j], bool(self.data.l1) and j in self.data.slopes

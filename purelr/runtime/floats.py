@@ -11,3 +11,5 @@ ROUNDING = EPSILON / 2  # The u of the proofs: one operation's largest relative 
 SMALLEST = math.ldexp(1.0, -1022 if DOUBLE else -126)  # Below this, floats lose digits.
 LARGEST = math.ldexp(2 - EPSILON, 1023 if DOUBLE else 127)
 LARGE = 10.0 ** (300 if DOUBLE else 33)  # The limit on inputs, which leaves room for sums.
+
+INFINITY, NAN = float("inf"), float("nan")  # Some boards' `math` has neither.

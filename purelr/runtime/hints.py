@@ -1,9 +1,9 @@
 """Names for annotations. MicroPython has no `typing`, and elsewhere it is slow to import."""
 
-import sys
+from .host import MICRO
 
 TYPE_CHECKING = False
-if TYPE_CHECKING or sys.implementation.name != "micropython":
+if TYPE_CHECKING or not MICRO:
     from collections.abc import Callable as Callable
     from collections.abc import Iterable as Iterable
     from collections.abc import Iterator as Iterator

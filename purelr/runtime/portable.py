@@ -2,21 +2,19 @@
 
 import math
 import struct
-import sys
 from array import array
 
-from .floats import LARGE
+from .floats import DOUBLE, INFINITY, LARGE
 from .hints import TYPE_CHECKING, Any, Callable, Iterable, Iterator, Sequence, Vector
+from .host import CPYTHON, MICRO
 
-CPYTHON = sys.implementation.name == "cpython"
-SMALL_HEAP = sys.implementation.name == "micropython"
 NOT_A_NUMBER = (TypeError, ValueError, OverflowError, getattr(struct, "error", TypeError))
 
 # A block should stay in the processor's cache. MicroPython's collector moves nothing, so its
 # heap is soon too cut up to hold a long vector.
-BLOCK_ROWS = 32 if SMALL_HEAP else 1024
+BLOCK_ROWS = (32 if DOUBLE else 16) if MICRO else 1024
 
-if TYPE_CHECKING or not SMALL_HEAP:
+if TYPE_CHECKING or not MICRO:
     from itertools import repeat as repeat
     from math import gcd as gcd
     from math import hypot as hypot
@@ -59,7 +57,7 @@ if TYPE_CHECKING or not SMALL_HEAP:
 else:
 
     def packed(values: Iterable[Any]) -> Vector:
-        return array("d", values)
+        return array("d" if DOUBLE else "f", values)
 
     as_vector = packed
 
@@ -98,13 +96,19 @@ else:
 
     def hypot(*values: float) -> float:
         largest = max(map(abs, values), default=0.0)
-        if not 0 < largest < math.inf:
+        if not 0 < largest < INFINITY:
             return sum(map(abs, values))  # Unlike max, this keeps a NaN.
         return largest * math.sqrt(sum((x / largest) ** 2 for x in values))
 
     def log1p(x: float) -> float:
         rounded = 1 + x  # The quotient below cancels the error of this sum.
         return x if rounded == 1 else math.log(rounded) * (x / (rounded - 1))
+
+
+def lost_in_sum(a: float, b: float, total: float) -> float:
+    """Exactly what rounding took from a + b to give `total`."""
+    part = total - a
+    return (a - (total - part)) + (b - part)
 
 
 if TYPE_CHECKING or CPYTHON:
@@ -117,8 +121,7 @@ else:
         total = lost = 0.0
         for value in values:
             before, total = total, total + value
-            part = total - before
-            lost += (before - (total - part)) + (value - part)
+            lost += lost_in_sum(before, value, total)
         return total + lost if math.isfinite(total) else total
 
     def dist(a: Vector, b: Vector) -> float:

@@ -13,7 +13,7 @@ from ..maths.cholesky import cholesky, inverse_root, solve, solve_factored
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, multiply, scaled, sum_of_vectors
-from ..runtime.floats import EPSILON
+from ..runtime.floats import EPSILON, INFINITY
 from ..runtime.hints import Iterator
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size, step_size
 from .newton import damped_newton
@@ -32,7 +32,7 @@ FAR_Z = 40  # A row this far out has no say.
 def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[Point]:
     """Steps down to the nearest local minimum."""
     yield point
-    last_size = math.inf
+    last_size = INFINITY
     while True:
         point, size = _adjusted_newton_step(_well_conditioned(point))
         yield point

@@ -12,7 +12,7 @@ from ..errors import CollinearityError
 from ..maths.blocks import together
 from ..maths.objective import Point
 from ..maths.vector import dot, minus, norm, plus_scaled, scaled, sum_of_vectors
-from ..runtime.floats import EPSILON
+from ..runtime.floats import EPSILON, INFINITY
 from ..runtime.hints import Iterator, Vector
 from .line_search import NEGLIGIBLE_STEP, point_size
 from .newton import damped_newton
@@ -119,7 +119,7 @@ def excesses(standard: Standardised, point: Point) -> list[tuple[float, int, flo
         scale = standard.scales[j]
         derivative = derivatives[j] + problem.l2 * params[j] * scale
         error = rounding * standard.spreads[j] * scale
-        excess = (abs(derivative) - problem.l1 * scale) / error if error else -math.inf
+        excess = (abs(derivative) - problem.l1 * scale) / error if error else -INFINITY
         if not params[j]:
             found.append((excess, j, -math.copysign(1.0, derivative)))
         elif error:

@@ -29,9 +29,10 @@ from ..maths.vector import (
     times,
     times_own_transpose,
 )
-from ..runtime.floats import LARGE
+from ..runtime.floats import INFINITY, LARGE
 from ..runtime.hints import Any, Callable, Matrix, Sequence, Vector
-from ..runtime.portable import SMALL_HEAP, as_vector
+from ..runtime.host import MICRO
+from ..runtime.portable import as_vector
 from .lasso import lasso
 from .line_search import NEGLIGIBLE_STEP, line_search
 from .running import MANY_STEPS, Run
@@ -118,7 +119,7 @@ def _steps_left(lengths: Vector, tolerance: float) -> float:
     """Until one is within the tolerance, if they go on shrinking as the last few have."""
     recent = lengths[-3:]
     if not recent[-1] < recent[0]:
-        return math.inf if recent[-1] > tolerance else 0
+        return INFINITY if recent[-1] > tolerance else 0
     shrinkage = math.log(recent[-1] / recent[0]) / (len(recent) - 1)
     return math.log(tolerance / recent[-1]) / shrinkage
 
@@ -151,7 +152,7 @@ def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
     else:  # Each pass is dear, and memory is not to grow with the rows.
         stride = max(3, problem.row_count * problem.param_count // STREAM_SAMPLE_CELLS)
     stride |= 1  # Odd, because rows often come in pairs.
-    if stride == 1 or SMALL_HEAP:
+    if stride == 1 or MICRO:
         return point, None
     parts = [_every_few_rows(block, stride) for block in whole.blocks]
     sampled = [_stacked(parts[first : first + stride]) for first in range(0, len(parts), stride)]

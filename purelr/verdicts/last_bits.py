@@ -27,13 +27,13 @@ def require_real_overlap(point: Point, before: Point) -> None:
     The check has bounded the optimum of the floats as given. This asks whether that optimum
     would survive a change in their last bits, which moves the gradient by about ε·‖x∘r‖.
     """
-    if max([max(map(abs, point.z(block))) for block in point.blocks]) < STEEP:
+    if max(max(map(abs, point.z(block))) for block in point.blocks) < STEEP:
         return
-    by_block = []
+    lengths = [0.0] * point.problem.param_count
     for raw, block in together(point.problem.blocks, point.blocks):
         residuals = point.residuals(block)
-        by_block.append([norm(multiply(column, residuals)) for column in raw.X.columns])
-    change = [EPSILON * norm(lengths) for lengths in zip(*by_block)]
+        lengths = [norm([a] + multiply(c, residuals)) for a, c in zip(lengths, raw.X.columns)]
+    change = [EPSILON * length for length in lengths]
 
     L = cholesky(anchor_for(point, before).hessian())
     if L is None:

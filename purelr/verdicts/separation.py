@@ -4,8 +4,6 @@ A row's margin is the change in its z, signed by its label. A proportion has bot
 its margin must be 0. The data are separated if a direction gives no margin below 0 and some above.
 """
 
-import math
-
 from ..check.bound import enclose
 from ..coordinates.standard import Standardised
 from ..coordinates.whitening import require_full_rank
@@ -16,6 +14,7 @@ from ..maths.logistic import Outcomes
 from ..maths.objective import Point
 from ..maths.problem import Problem
 from ..maths.vector import minus, plus_scaled
+from ..runtime.floats import INFINITY
 from ..runtime.hints import Iterable, Iterator, Label, Sequence, Vector
 from ..runtime.portable import picker
 from ..solvers.line_search import step_size
@@ -101,7 +100,7 @@ def _try_step(before: Point, point: Point, tried: "int | None") -> "int | None":
 
 def _effects(problem: Problem, guess: Vector) -> list[tuple[float, int]]:
     """(how far it moves z, j) for each slope, the least first."""
-    lows = [math.inf if problem.intercept else 0.0] * problem.param_count
+    lows = [INFINITY if problem.intercept else 0.0] * problem.param_count
     highs = [-low for low in lows]
     for block in problem.blocks:
         for j, column in enumerate(block.X.columns):
@@ -113,15 +112,15 @@ def _effects(problem: Problem, guess: Vector) -> list[tuple[float, int]]:
 def _fewest_columns(problem: Problem, params: Vector) -> Vector:
     """The strongest few slopes that still split the classes, so that the error names them."""
     order = [j for _, j in reversed(_effects(problem, params))]
-    lowest_successes, highest_failures = [math.inf] * len(order), [-math.inf] * len(order)
+    lowest_successes, highest_failures = [INFINITY] * len(order), [-INFINITY] * len(order)
     for block in problem.blocks:
         signs, z = label_signs(block), [0.0] * block.X.height
         successes = picker([i for i, sign in enumerate(signs) if sign >= 0])
         failures = picker([i for i, sign in enumerate(signs) if sign <= 0])
         for k, j in enumerate(order):
             z = plus_scaled(z, params[j], block.X.columns[j])
-            lowest_successes[k] = min(lowest_successes[k], min(successes(z), default=math.inf))
-            highest_failures[k] = max(highest_failures[k], max(failures(z), default=-math.inf))
+            lowest_successes[k] = min(lowest_successes[k], min(successes(z), default=INFINITY))
+            highest_failures[k] = max(highest_failures[k], max(failures(z), default=-INFINITY))
     guess = [0.0] * len(params)
     for j, low, high in zip(order, lowest_successes, highest_failures):
         guess[j] = params[j]

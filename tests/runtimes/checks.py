@@ -1,4 +1,4 @@
-"""The checks that every runtime must pass, with nothing but `json` and `math`.
+"""The checks that every runtime must pass, with nothing but `json`.
 
     RUNTIME tests/runtimes/checks.py FOLDER MODULE
 
@@ -6,7 +6,6 @@ FOLDER holds a copy of purelr that imports as MODULE. Run it from the project's 
 """
 
 import json
-import math
 import sys
 from array import array
 
@@ -80,6 +79,32 @@ def check_saved_formula():
     )
 
 
+def check_columns_far_from_zero():
+    """With 32-bit floats each is right, or is an error that says what to do."""
+    with stored("model-timestamp.json") as file:
+        saved = json.load(file)
+    times, y = [1798880000 + 20 * i for i in range(6)], [0, 0, 1, 0, 1, 1]
+    true = [1 / (1 + 2.718281828 ** (1.2140275859 * (2.5 - i))) for i in range(6)]
+    model = lr.Model.from_dict(saved)
+    for X in ([[t] for t in times], [{"t": t} for t in times], {"t": list(map(str, times))}):
+        require_close("timestamps", model.predict_proba(X), true, 1e-4)
+    if not SINGLE:
+        return
+    assert "as an int" in message(model.predict_proba, [[float(times[1])]])
+    del saved["centres"]  # As in version 1.
+    assert "rounding in t" in message(lr.Model.from_dict(saved).predict, [[times[1]]])
+    assert "Subtract 179888" in message(lr.fit, [[t] for t in times], y)
+    advice = message(lr.fit, [[47.3766 + i / 10000] for i in range(6)], y)
+    assert "Subtract 47.376" in advice and "constant" not in advice
+
+
+def message(call, *args):
+    try:
+        return repr(call(*args))
+    except lr.PurelrError as error:
+        return str(error)
+
+
 def check_inference():
     X, y, weights = [[0], [0], [1], [1]], [True, False, True, False], [2, 6, 9, 3]
     model, null = lr.fit(X, y, weights=weights), lr.fit([[]] * 4, y, weights=weights)
@@ -87,6 +112,7 @@ def check_inference():
     require_close(
         "tests", [model.tests()[0].statistic, model.test_against(null).statistic], [statistic] * 2
     )
+    require_close("p", [model.p_values[1], model.tests()[0].p], [0.0371174, 0.0248810], 1e-4)
     require_close("robust", model.robust_stderr, model.stderr)
     require_close("leverage", model.leverage(), [0.25, 0.75, 0.75, 0.25])
     require_close("AUC", [model.evaluate(X, y, weights).auc()], [49 / 66])
@@ -101,7 +127,7 @@ def check_inference():
             [3.841458820694124],
             1e-3 if SINGLE else 1e-9,
         )
-    for bad in (math.nan, math.inf, None, "1"):
+    for bad in (float("nan"), float("inf"), None, "1"):
         assert (
             raised(lr.fit, [[0], [0], [bad]], [0, 1, 1])
             == raised(model.predict, [[bad]])
@@ -148,6 +174,7 @@ print(sys.implementation.name, sys.version.split()[0], lr.selftest())
 check_suite()
 check_saved_model()
 check_saved_formula()
+check_columns_far_from_zero()
 check_inference()
 check_a_large_fit()
 if "--oracle" in sys.argv:
