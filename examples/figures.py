@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 import purelr
-from purelr.cli.plot import BLUE, GREY, ORANGE, Plot, grid
+from purelr.display.plot import BLUE, GREY, ORANGE, Plot, grid
 
 X = [[-3, -1], [-2, 1], [-1.5, -2], [-1, 0.5], [0, -1.5], [1, 1], [-0.5, 0], [0.5, 2]]
 X += [[1, -0.5], [2, 0.5], [2.5, 2], [3, -1]]

@@ -2,6 +2,7 @@
 
 from .data.features import Feature
 from .data.streams import read_stream
+from .extras import Extras
 from .method import Method
 from .model.fitted import FittedModel
 from .optimum import find_optimum
@@ -23,6 +24,8 @@ def fit_stream(
     max_iter: "int | None" = None,
     learning_rate: "float | None" = None,
     on_step: "Callable[[Step], object] | None" = None,
+    standardize: bool = False,
+    weight_kind: "str | None" = None,
 ) -> FittedModel:
     """Fit rows that are read many times, and never all held at once.
 
@@ -36,6 +39,9 @@ def fit_stream(
     >>> [round(value, 6) for value in fit_stream(rows).params]
     [-4.249097, 1.214028]
     """
-    training = read_stream(rows, intercept, l2, l1, positive, names)
+    extras = Extras(l2, l1, standardize, weight_kind=weight_kind)
+    training = read_stream(rows, intercept, extras.l2, extras.l1, positive, names)
     method = Method(training.problem, solver, firth, start, max_iter, learning_rate, on_step)
+    if extras.are_used:
+        return extras.fit(training, method)
     return FittedModel(training, find_optimum(training, method))

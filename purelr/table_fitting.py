@@ -5,12 +5,12 @@ from .data.tables import ColumnTable, read_container, require_same_index
 from .data.training import Training
 from .data.values import read_flag
 from .errors import CollinearityError, InputError
+from .extras import Extras
 from .method import Method
 from .model.fitted import FittedModel
-from .optimum import find_optimum
 from .runtime.hints import Callable, Data, Iterable, Label, Numbers, PerRow
 from .solvers.running import Step
-from .tables.building import build_training, with_table_remedy
+from .tables.building import build_training, cluster_labels, raw_values, with_table_remedy
 from .tables.reading import Reading
 from .tables.request import Request, read_model_text
 
@@ -32,8 +32,8 @@ def fit_table(
     ignore_case: bool = False,
     drop_dependent: bool = False,
     intercept: bool = True,
-    l2: float = 0.0,
-    l1: float = 0.0,
+    l2: "float | str" = 0.0,
+    l1: "float | str" = 0.0,
     firth: bool = False,
     positive: "Label | None" = None,
     solver: str = "newton",
@@ -41,6 +41,11 @@ def fit_table(
     max_iter: "int | None" = None,
     learning_rate: "float | None" = None,
     on_step: "Callable[[Step], object] | None" = None,
+    standardize: "bool | None" = None,
+    folds: "int | Iterable[object] | None" = None,
+    seed: int = 0,
+    weight_kind: "str | None" = None,
+    clusters: "str | Iterable[object] | None" = None,
 ) -> FittedModel:
     """Fit a raw table. Text becomes categories, and rows with a missing value are dropped.
 
@@ -51,6 +56,7 @@ def fit_table(
         categorical: Columns whose numbers are codes.
         baseline: For some categories, the level that the others are measured against.
         weights, trials, offset: A column's name, or numbers. With trials, the target is a count.
+        clusters: A column's name, or labels.
         missing, not_missing: More marks of a missing value; and words, such as NA, that are not.
         decimal: "." or ",", for numbers that are text. By default they show which.
         ignore_case: Merge levels that differ only in letter case.
@@ -76,24 +82,37 @@ def fit_table(
     roles: "dict[str, str | None]" = {"target": target}
     for role, value in given:
         roles[role] = None if value is None else data.name_for(role, value)
+    if isinstance(clusters, str):
+        roles["clusters"], clusters = clusters, None
+    has_weights = weights is not None or trials is not None
+    extras = Extras(l2, l1, standardize, folds, seed, weight_kind, clusters, table, has_weights)
     request = Request(data, parsed, roles, features, exclude, categorical, baseline, intercept)
     notation = Notation(missing, not_missing, "" if decimal is None else decimal, ignore_case)
     reading = Reading(request, notation, positive)
-    training = build_training(reading, l2, l1, read_flag(drop_dependent, "drop_dependent"))
+    drop_dependent = read_flag(drop_dependent, "drop_dependent")
+    training = build_training(reading, extras.l2, extras.l1, drop_dependent)
     method = Method(training.problem, solver, firth, start, max_iter, learning_rate, on_step)
-    model = fit_reading(reading, training, method)
+    model = fit_reading(reading, training, method, extras)
     for role, value in given:
         if not isinstance(value, str):
             model.metadata.pop(role, None)
     return model
 
 
-def fit_reading(reading: Reading, training: Training, method: Method) -> FittedModel:
+def fit_reading(
+    reading: Reading, training: Training, method: Method, extras: Extras
+) -> FittedModel:
+    roles = reading.request.roles
+    if "clusters" in roles:
+        extras.clusters = cluster_labels(reading)
+    if "trials" in roles and "weights" not in roles:
+        extras.weight_kind = extras.weight_kind or "frequency"
     try:
-        model = FittedModel(training, find_optimum(training, method))
+        model = extras.fit(training, method)
     except CollinearityError as error:
         if training.problem.l1 or training.problem.row_count < training.problem.param_count:
             raise
         raise with_table_remedy(error) from None
-    model.row_counts, model.metadata = reading.rows.counts, dict(reading.request.roles)
+    model.row_counts, model.metadata = reading.rows.counts, dict(roles)
+    model._raw_values = lambda: (raw_values(reading, pieces) for _, pieces in reading.rows)
     return model

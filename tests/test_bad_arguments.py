@@ -32,6 +32,7 @@ USUAL = {
     "solve": lambda problem: {"unsupported": "all"},
     "function": purelr.sigmoid,
     "kernel": "sigmoid",
+    "other": {"x0": 2},
     "record": {"x0": 1},
     "saved": MODEL.to_dict(),
     "certificate": oracle.certify(X, Y).certificate,

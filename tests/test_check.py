@@ -149,7 +149,7 @@ def test_parameters_with_nine_digits_fail_if_their_log_odds_are_wrong():
 
 @pytest.mark.parametrize("value", [math.nan, math.inf])
 def test_a_parameter_that_is_not_finite_fails_an_assertion(value):
-    with pytest.raises(AssertionError, match=f"parameter 1 is {value}"):
+    with pytest.raises(AssertionError, match=f"(?i)parameter 1 is {value}"):
         oracle.assert_close([BEST[0], value, *BEST[2:]], X, Y)
 
 
@@ -241,4 +241,4 @@ def test_the_check_command_takes_other_figures_and_dependent_columns(run, save):
     status, text, _ = run("check", *table, save(json.dumps(answer), "answer.json"))
     assert status == 0 and "No optimum is unique" in text and "loglik: 1" in text
     status, text, _ = run("check", *table, "nan,0,0", "--json")
-    assert status == 1 and json.loads(text)["faults"] == ["parameter 0 is nan"]
+    assert status == 1 and json.loads(text)["faults"] == ["parameter 0 is NaN"]

@@ -16,7 +16,8 @@ import pytest
 from problems import PENGUINS, ROOT, close, ordinary, stored
 
 from purelr import fit
-from purelr.cli import main, output, plot
+from purelr.cli import main, output
+from purelr.display import plot
 
 FIT = ("fit", PENGUINS, "--target", "sex")
 MODEL = ROOT / "tests" / "data" / "model-v1.json"
@@ -361,6 +362,7 @@ def test_output_is_strict_json_and_safe_text():
         "conform",
         "vectors",
         "export",
+        "contrast",
         "vendor",
         "selftest",
     ],
@@ -391,18 +393,18 @@ def test_the_report(columns, words, options, run, save):
     assert not {"script", "img", "i", "link"} & set(tags)
     assert "&lt;script&gt;a" in text and not re.search(r"\bnan\b|url\(", text)
     assert all(part in text for part in (words, "ROC", "Calibration", "loss by iteration"))
-    assert tags.count("figure") == 3 + (columns < 3)
+    assert tags.count("figure") == 4 + (columns < 3)
 
 
 def test_the_report_draws_both_classes_of_a_long_table(run, save):
     text, _ = page(run, save, [[i % 97] for i in range(1500)], [0, 1] * 750)
-    assert len(set(re.findall(r'cy="([\d.]+)"', text.split("<figure>")[1]))) == 2
+    assert len(set(re.findall(r'cy="([\d.]+)"', text.split("<figure>")[2]))) == 2
 
 
 def test_the_report_of_unusual_models(run, save):
     assert "Baselines: x0 = a" in page(run, save, [["a"], ["b"]] * 2, [0, 0, 1, 1])[0]
     assert "ROC" not in page(run, save, [[]] * 2, [1, 1], None, "--firth")[0]
-    assert "Coefficients" not in page(run, save, [[]] * 2, [0, 1], None, "--no-intercept")[0]
+    assert "Odds ratios" not in page(run, save, [[]] * 2, [0, 1], None, "--no-intercept")[0]
 
 
 def test_plot_geometry():

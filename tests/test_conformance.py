@@ -159,7 +159,7 @@ def test_a_mistyped_choice_is_refused(options, cause):
     "code, result, note",
     [
         (f"print(dumps({{'params': {ANSWER}}}), flush=True)", "pass", ""),
-        ("print('{\"params\": [NaN, 1]}', flush=True)", "FAIL", "is nan"),
+        ("print('{\"params\": [NaN, 1]}', flush=True)", "FAIL", "is NaN"),
         ("print('hello', flush=True)", "FAIL", "not JSON"),
         ("1 / 0", "FAIL", "exit status 1: ZeroDivisionError"),
         ("sys.exit()", "FAIL", "without a reply"),

@@ -115,7 +115,7 @@ def test_weights_equal_repeated_rows(seed):
     counts = [random.Random(i).randrange(4) for i in range(80)]
     copies = [i for i, count in enumerate(counts) for _ in range(count)]
     weighted, repeated = (
-        fit(X, y, weights=counts),
+        fit(X, y, weights=counts, weight_kind="frequency"),
         fit([X[i] for i in copies], [y[i] for i in copies]),
     )
     for name in ("params", "stderr", "robust_stderr", "loglik", "null_deviance", "aic", "bic"):

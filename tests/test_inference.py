@@ -289,13 +289,20 @@ def test_summary():
         "0.131241",
         "4.26321",
         "9",
+        *["(1.14", "to", "71.04)"],
     ]
-    for figure in ("95% Wald", "-11.246703", "22.493406", "27.525553", "26.493406", "28.48487"):
+    for figure in (
+        "95% limits are by Wald",
+        "-11.246703",
+        "22.493406",
+        "27.525553",
+        "26.493406",
+        "28.48487",
+    ):
         assert figure in " ".join(notes)
     assert f"Guaranteed digits: {model.guaranteed_digits}" in notes[-1]
-    assert "90% profile-likelihood limits. Standard errors are robust" in model.summary(
-        0.9, "profile", True
-    )
+    text = fit(**DOSES).summary(0.9, "profile", True)
+    assert "p and the 90% limits are by the profile likelihood, which is not robust" in text
 
 
 def test_metrics_match_scikit_learn():

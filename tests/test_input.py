@@ -92,7 +92,7 @@ def test_classes_are_plain_numbers():
 def test_a_lone_label():
     assert fit([[1], [-2]], [-1, -1], intercept=False).classes == [-1, 1]
     assert fit([[1], [-2]], ["a", "a"], intercept=False, positive="b").classes == ["a", "b"]
-    with pytest.raises(SeparationError, match="class 'yes'"):
+    with pytest.raises(SeparationError, match="class, 'yes'"):
         fit([[1], [2]], ["yes", "yes"])
 
 
@@ -137,7 +137,7 @@ def test_a_bad_entry_is_located(name, bad):
         ({"positive": "yes"}, "'yes', which is not one of"),
         ({"weights": [1, 1]}, "weights has length 2"),
         ({"weights": [1, -1, 1, 1, 1, 1]}, "row 1 of weights must be between 0"),
-        ({"weights": [0] * 6}, "every weight is 0"),
+        ({"weights": [0] * 6}, "every weight is zero"),
         ({"weights": 1e200}, "largest weight"),
         ({"weights": 1e-200}, "largest weight"),
         ({"offset": [0] * 7}, "offset has length 7"),

@@ -72,6 +72,7 @@ def figures(model):
     if not (model.l1 or model.l2):
         values += model.stderr + model.leverage() + [model.test(model.names[2]).statistic]
     if not (model.l1 or model.l2 or model.firth):
+        model.inference.weight_kind = "frequency"
         values += model.robust_stderr
     return values
 
@@ -273,14 +274,15 @@ def test_a_profile_with_a_far_outlier():
 def test_a_limit_that_cannot_be_found_does_not_lose_the_others(monkeypatch):
     refit = purelr.inference.profiles.refit
 
-    def failing(best, fixed, origin, blocks):
+    def failing(best, fixed, origin, *rest):
         if fixed == [1] and origin[1] > best.params()[1]:
             raise ConvergenceError("too far out")
-        return refit(best, fixed, origin, blocks)
+        return refit(best, fixed, origin, *rest)
 
     model = fit([[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1])
     intercept, (lower, _) = model.intervals(method="profile")
     monkeypatch.setattr(purelr.inference.profiles, "refit", failing)
+    model = fit([[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1])
     limits = [(row["lower"], row["upper"]) for row in model.table(method="profile")]
     assert limits == [intercept, (lower, None)]
     assert "cannot locate a profile limit of x0" in model.summary(method="profile")

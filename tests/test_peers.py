@@ -135,6 +135,67 @@ def test_the_estimator_inside_scikit_learn(scoring):
     assert search.predict_proba(X).shape == (120, 2)
 
 
+UNMET = {"check_dtype_object": "a cell that is no number is an InputError, and so not a TypeError"}
+
+
+def test_the_estimator_contract():
+    checks = peer("sklearn.utils.estimator_checks")
+    results = checks.check_estimator(LogisticRegression(l2=1), on_fail=None)
+    assert [r["check_name"] for r in results if r["status"] == "failed"] == list(UNMET)
+    assert len(results) > 50
+
+
+def test_weights_are_routed_and_never_dropped():
+    sklearn, np = peer("sklearn"), peer("numpy")
+    search, weights = peer("sklearn.model_selection").cross_validate, np.array(WEIGHTS)
+    pipeline = peer("sklearn.pipeline").make_pipeline
+    with sklearn.config_context(enable_metadata_routing=True):
+        with pytest.raises(ValueError, match="sample_weight"):
+            pipeline(LogisticRegression()).fit(X, Y, sample_weight=weights)
+        asking = LogisticRegression().set_fit_request(sample_weight=True)
+        fitted = pipeline(sklearn.clone(asking)).fit(X, Y, sample_weight=weights)
+        assert list(fitted[-1].coef_[0]) == fit(X, Y, weights=WEIGHTS).coef
+        theirs = peer("sklearn.linear_model").LogisticRegression(alpha=0, solver="newton-cholesky")
+        scores = [
+            search(
+                model.set_fit_request(sample_weight=True).set_score_request(sample_weight=True),
+                *(X, Y),
+                params={"sample_weight": weights},
+            )["test_score"]
+            for model in (asking, theirs)
+        ]
+    assert list(scores[0]) == close(list(scores[1]))
+
+
+@pytest.mark.parametrize("class_weight", ["balanced", {"Yes": 3}])
+def test_class_weights_names_and_sparse_input(class_weight):
+    frame, y = peer("pandas").DataFrame(X, columns=list("abc")), [["no", "Yes"][t] for t in Y]
+    options = {"alpha": 2, "solver": "newton-cholesky", "tol": 1e-13, "class_weight": class_weight}
+    theirs = peer("sklearn.linear_model").LogisticRegression(**options).fit(frame, y, WEIGHTS)
+    ours = LogisticRegression(l2=2, class_weight=class_weight).fit(frame, y, WEIGHTS)
+    assert (list(ours.classes_), list(ours.feature_names_in_)) == (
+        list(theirs.classes_),
+        list("abc"),
+    )
+    assert list(ours.coef_[0]) == close(list(theirs.coef_[0]), 1e-8)
+    ours.fit(peer("scipy.sparse").csr_array(X), y, WEIGHTS)
+    assert list(ours.coef_[0]) == close(list(theirs.coef_[0]), 1e-8)
+    assert not hasattr(ours, "feature_names_in_")
+
+
+def test_select_from_model_keeps_what_the_lasso_keeps():
+    selector = peer("sklearn.feature_selection").SelectFromModel(LogisticRegression(l1=4))
+    assert list(selector.fit(X, Y).get_support()) == [b != 0 for b in fit(X, Y, l1=4).coef]
+
+
+def test_marginal_effects_match_statsmodels():
+    sm = peer("statsmodels.api")
+    theirs = sm.Logit(Y, sm.add_constant(X)).fit(disp=0, tol=1e-13).get_margeff()
+    rows = fit(X, Y).marginal_effects()
+    assert [row["estimate"] for row in rows] == close(list(theirs.margeff), 1e-8)
+    assert [row["stderr"] for row in rows] == close(list(theirs.margeff_se), 1e-7)
+
+
 def test_the_estimator_without_scikit_learn(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", None)
     y, estimator = ["ab"[label] for label in Y], LogisticRegression()

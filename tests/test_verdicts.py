@@ -115,7 +115,7 @@ def test_separation_without_an_intercept_and_with_an_offset():
 @pytest.mark.parametrize("label, penalty", list(product([0, 1], [{}, {"l2": 1}, {"l1": 1}])))
 def test_one_class(label, penalty):
     error = separation([[1], [2], [3]], [label] * 3, **penalty)
-    assert f"every row is of class {label}" in str(error)
+    assert f"every row is of one class, {label}" in str(error)
     assert error.columns == []
 
 

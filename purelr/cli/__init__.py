@@ -61,6 +61,8 @@ def _module_of(command: str) -> object:
         from . import predicting as module
     elif command == "evaluate":
         from . import evaluating as module
+    elif command == "contrast":
+        from . import contrasting as module
     elif command == "export":
         from . import exporting as module
     elif command in ("certify", "verify", "check"):

@@ -34,6 +34,10 @@ def _number(text: str) -> float:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
 
 
+def _penalty(text: str) -> "float | str":
+    return text if text == "cv" else _number(text)
+
+
 def _reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", help="a table, which may be .gz, or - for standard input"
@@ -80,7 +84,7 @@ def _outcome(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def _problem(parser: argparse.ArgumentParser) -> None:
+def _problem(parser: argparse.ArgumentParser, takes_cv: bool = False) -> None:
     _reading(parser)
     _outcome(parser)
     add = parser.add_argument_group("the model").add_argument
@@ -101,8 +105,9 @@ def _problem(parser: argparse.ArgumentParser) -> None:
     add("--positive", metavar="CLASS", help="the class to model (default: the last in sort order)")
     add("--drop-dependent", action="store_true", help="drop columns that earlier ones determine")
     add("--no-intercept", dest="intercept", action="store_false", help="fit no intercept")
-    add("--l2", type=_number, default="0", help="ridge penalty, on the summed loss")
-    add("--l1", type=_number, default="0", help="lasso penalty, on the summed loss")
+    kind, more = (_penalty, "; or cv, to choose it") if takes_cv else (_number, "")
+    add("--l2", type=kind, default="0", help=f"ridge penalty, on the summed loss{more}")
+    add("--l1", type=kind, default="0", help=f"lasso penalty, on the summed loss{more}")
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -138,18 +143,33 @@ def _fit_command(commands: Any) -> None:
         f"{PENGUINS} --exclude year --save model.json --report report.html",
         'examples/penguins.csv --formula "sex ~ species * log(body_mass_g)"',
     )
-    _problem(sub)
-    add = sub.add_argument_group("fitting and inference").add_argument
+    _problem(sub, takes_cv=True)
+    add = sub.add_argument_group("fitting").add_argument
     add("--firth", action="store_true", help="Firth's penalty, the remedy for separation")
+    meaning = "put the penalty on standardised columns (default: only under cv)"
+    add("--standardize", action=argparse.BooleanOptionalAction, help=meaning)
+    add("--folds", type=int, metavar="K", help="for cv (default: 5)")
+    add("--seed", type=int, default=0, help="of the folds (default: 0)")
     add("--solver", choices=["newton", "gd"], default="newton", help="gd is gradient descent")
     add("--max-iter", type=int, metavar="N", help="the most steps to take")
     add("--learning-rate", type=float, metavar="RATE", help="a fixed step for --solver gd")
-    add("--intervals", choices=["wald", "profile"], default="wald", help="default: wald")
+
+    add = sub.add_argument_group("inference").add_argument
+    meaning = "the method of p and the limits (default: wald, or profile under --firth)"
+    add("--intervals", choices=["wald", "profile"], help=meaning)
     add("--level", type=float, default=0.95, help="of the intervals (default: 0.95)")
-    add("--robust", action="store_true", help="HC0 sandwich standard errors")
+    add("--robust", action="store_true", default=None, help="HC0 sandwich standard errors")
+    add("--weight-kind", choices=["frequency", "sampling"], help="what the weights mean")
+    add("--cluster", metavar="COLUMN", help="rows that share a value may be correlated")
     add("--tests", action="store_true", help="a likelihood-ratio test of each feature")
+    add("--effects", action="store_true", help="each feature's average effect on the probability")
+
+    add = sub.add_argument_group("output").add_argument
+    add("--odds-ratios", action="store_true", help="a table of odds ratios, with baseline rows")
+    add("--format", choices=["text", "markdown", "csv"], default="text", help="of the table")
     add("--save", metavar="MODEL", help="write the model as JSON")
     add("--report", metavar="FILE.html", help="write a page of tables and charts")
+    add("--influence", metavar="FILE", help="write each row's leverage and Cook's distance")
 
 
 def _other_commands(commands: Any) -> None:
@@ -174,6 +194,17 @@ def _other_commands(commands: Any) -> None:
     predict.add_argument("--offset", metavar="COLUMN", help="default: as in the fit")
     predict.add_argument("--output", metavar="FILE", help="default: standard output")
     _outcome(evaluate)
+    add = evaluate.add_argument
+    add("--bins", type=int, default=10, help="for calibration (default: 10)")
+    add("--by", choices=["width", "quantile"], default="width", help="how bins are cut")
+    add("--held-out", action="store_true", help="the fit saw none of these rows, so spent no df")
+
+    example = "model.json species=Gentoo,body_mass_g=5000 body_mass_g=4500"
+    add = _command(commands, "contrast", "compare the odds of two records", example).add_argument
+    add("model", metavar="MODEL", help="from fit --save")
+    add("record", type=_names, metavar="A=1,B=x", help="a value for every feature")
+    add("other", type=_names, metavar="A=2", help="the values that differ in the other record")
+    add("--json", action="store_true", help="print JSON")
 
     _proof_commands(commands)
     _conform_commands(commands)

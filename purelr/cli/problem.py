@@ -27,6 +27,7 @@ def read_problem(
     if formula is not None and args.target not in (None, formula.target):
         raise InputError(f"--target is {args.target!r}, but the formula's is {formula.target!r}")
     roles = {role: getattr(args, role) or None for role in ROLES}
+    roles["clusters"] = getattr(args, "cluster", None)
     roles["target"] = args.target if formula is None else formula.target
     wanted = [str(roles["target"]), *args.features, *args.exclude]
     wanted += [use.token.text for use in formula.uses] if formula else []
@@ -50,7 +51,8 @@ def read_problem(
     for text in reading.notes:
         note(text)
     memory = FIT_MEMORY if may_stream else None
-    return reading, build_training(reading, args.l2, args.l1, args.drop_dependent, memory)
+    l2, l1 = [1.0 if penalty == "cv" else penalty for penalty in (args.l2, args.l1)]
+    return reading, build_training(reading, l2, l1, args.drop_dependent, memory)
 
 
 def _baseline(text: str) -> tuple[str, str]:

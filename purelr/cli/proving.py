@@ -6,7 +6,7 @@ import os
 from ..data.counts import RowCounts
 from ..data.training import Training
 from ..errors import InputError, SeparationError
-from ..model.summary import aligned
+from ..model.layout import aligned
 from ..oracle.checking import tolerance_for
 from ..oracle.formats import read_format
 from ..oracle.judging import Answer, judge

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
-FORMULA_STARTS = tuple("=+-@\t\n\r＝＋－＠")  # OWASP's list for CSV injection.
+from ..model.layout import csv_text
+
 SIGNED_NUMBER = re.compile(r"[-+]?[\d.,]*\d\.?([eE][-+]?\d+|%)?")
-# A spreadsheet may split at any of these, whichever the file uses.
-SPECIAL = re.compile('[,;|\t"\n\r]')
 NEEDS_A_LOOK = re.compile('[,;|\t"\n\r=+@＝＋－＠]|-(?!\\d+\\.?\\d*(e-?\\d+)?\0)')
 
 
@@ -22,7 +21,4 @@ def as_lines(rows: Sequence[Sequence[str]], delimiter: str) -> str:
 def _as_text(cell: str, delimiter: str) -> str:
     if SIGNED_NUMBER.fullmatch(cell):
         return f'"{cell}"' if delimiter in cell else cell
-    cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-    if cell.startswith(FORMULA_STARTS):
-        cell = "'" + cell
-    return '"' + cell.replace('"', '""') + '"' if SPECIAL.search(cell) else cell
+    return csv_text(cell)

@@ -25,7 +25,7 @@ def _nothing(*arguments: Any) -> Any:
 
 
 def _left_out(*arguments: Any) -> Any:
-    raise InputError("this slim copy has no l1, firth, gradient descent or data with names")
+    raise InputError("this slim copy has only plain and ridge fits, by Newton, of nameless rows")
 
 
 merged = with_codes = propose = _unchanged
@@ -33,6 +33,12 @@ is_wide_ridge = require_feasible = require_feasible_span = rare_baselines = _not
 require_same_index = _nothing
 by_lasso = by_firth = by_descent = by_row_span = design_for_table = _read_strictly = _left_out
 matrix_of = Dense
+
+
+class Extras:
+    def __init__(self, l2: Any, l1: Any, standardize: Any, *others: Any, weight_kind: Any = None):
+        self.l2, self.l1, self.fit = l2, l1, _left_out
+        self.are_used = bool(standardize or weight_kind) or any(x is not None for x in others[2:4])
 
 
 class Indicator:

@@ -28,6 +28,9 @@ class Design:
                 repeated = [name for name in names if names.count(name) > 1]
                 raise InputError(f"two columns are named {repr(repeated[0])}", columns=repeated[:1])
 
+    def __repr__(self) -> str:
+        return "<design: " + " + ".join([term.name for term in self.terms]) + ">"
+
     def without(self, columns: Sequence[str]) -> "Design":
         terms = [Term(term.variables, term.dropped + list(columns)) for term in self.terms]
         return Design(self.features, terms, self.notation)

@@ -133,7 +133,7 @@ def _require_one_kind(y: Sequence[Any], is_text: bool, first_row: int) -> None:
 
 def require_usable_weights(largest: float) -> None:
     if largest == 0:
-        raise InputError("every weight is 0, which leaves no rows")
+        raise InputError("every weight is zero, which leaves no rows")
     if not 1 / WEIGHT_RANGE < largest < WEIGHT_RANGE:
         raise InputError(
             f"the largest weight must be between {1 / WEIGHT_RANGE:g} and {WEIGHT_RANGE:g}"

@@ -81,7 +81,10 @@ class Term:
         """The columns, from each feature's numbers or codes. A row with no value joins `faults`."""
         if not self.columns:
             return []
-        product = self._product(values, rows, faults)
+        return self.spread(values, self._product(values, rows, faults))
+
+    def spread(self, values: dict[str, Sequence[Any]], product: "Vector | None") -> list[Any]:
+        """The columns, given the product of the variables that are numbers."""
         if not self._categories:
             return [product]
         mixes, count = values[self._categories[0].feature.name], 1

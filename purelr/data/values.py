@@ -78,7 +78,7 @@ def shown(value: Any) -> str:
     if isinstance(value, int) and not -LARGE < value < LARGE:
         return "a vast integer"
     try:
-        text = repr(value)
+        text = "NaN" if isinstance(value, float) and math.isnan(value) else repr(value)
     except ValueError:  # It holds an integer with more digits than Python prints.
         return "a very long number"
     return text if len(text) <= 600 else f"{text[:280]}…{text[-280:]} ({len(text)} characters)"

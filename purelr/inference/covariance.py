@@ -1,14 +1,13 @@
-"""The covariance of the parameters: H⁻¹ at the optimum, or the sandwich."""
+"""The covariance of the parameters: H⁻¹ at the optimum."""
 
 from ..coordinates.whitening import WELL_CONDITIONED, whitened
 from ..errors import too_flat
 from ..maths.blocks import joined
 from ..maths.cholesky import cholesky, inverse_root
 from ..maths.firth import leverages
-from ..maths.logistic import Outcomes, sigmoid
 from ..maths.objective import Point
-from ..maths.vector import norm, scaled, sum_of_matrices, times, transposed
-from ..runtime.hints import Matrix, Vector
+from ..maths.vector import times, transposed
+from ..runtime.hints import Matrix
 
 
 class Information:
@@ -27,24 +26,6 @@ class Information:
         columns = transposed(self.root)
         return [times(columns, row) for row in self.point.coordinates.B]
 
-    def sandwich(self) -> Matrix:
-        """HC0, H⁻¹·(Σ score·scoreᵀ)·H⁻¹, in units of the plain standard errors.
-
-        Each trial is one observation, whose score is σ(-z)·x for a success or σ(z)·x for a failure.
-        """
-        point = self.point
-        meat = sum_of_matrices(
-            block.X.gram(squared_errors(block.outcomes, point.z(block))) for block in point.blocks
-        )
-        bread = [times(self.root, scaled(row, 1 / norm(row))) for row in self.covariance_root()]
-        return [times(bread, times(meat, row)) for row in bread]
-
     def leverages(self) -> list[float]:
         point = self.point
         return joined(leverages(b, point.curvatures(b), self.root) for b in point.blocks)
-
-
-def squared_errors(outcomes: Outcomes, zs: Vector) -> list[float]:
-    """Σ (label - σ(z))² over each row's trials."""
-    rows = zip(zs, outcomes.successes, outcomes.failures)
-    return [s * sigmoid(-z) ** 2 + f * sigmoid(z) ** 2 for z, s, f in rows]

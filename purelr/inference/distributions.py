@@ -48,11 +48,23 @@ def normal_width(level: float) -> float:
 def chi_squared_p(statistic: float, df: int) -> float:
     """P(χ² > statistic). Each two degrees of freedom add one positive term."""
     half = statistic / 2
-    if half <= 0:
-        return 1.0
+    if half <= 0 or math.isinf(half):
+        return 1.0 if half <= 0 else 0.0
     first = df % 2 / 2
     logs = [first * math.log(half) - half - (math.log(math.pi / 4) / 2 if first else 0.0)]
     for k in range(1, df // 2):  # The term of power a is half^a·e^-half / Γ(a + 1).
         logs.append(logs[-1] + math.log(half / (first + k)))
     tail = normal_p(math.sqrt(statistic)) if first else 0.0
     return min(1.0, tail + sum(map(math.exp, logs[: df // 2])))
+
+
+class ChiSquaredTest:
+    """A `statistic` for `term`, with its `p` against χ² on `df` degrees of freedom."""
+
+    def __init__(self, term: str, df: int, statistic: float):
+        self.term, self.df, self.statistic = term, df, statistic
+        self.p = chi_squared_p(statistic, df)
+
+    def __repr__(self) -> str:
+        figures = f"df={self.df}, statistic={self.statistic}, p={self.p}"
+        return f"{type(self).__name__}({repr(self.term)}, {figures})"

@@ -5,13 +5,16 @@ import math
 from ..data.counts import RowCounts
 from ..data.labels import read_outcomes
 from ..data.tables import require_same_index
-from ..data.values import as_column, read_count, read_number, read_numbers
+from ..data.values import as_column, read_count, read_flag, read_number, read_numbers, read_text
 from ..errors import InputError, PurelrError
 from ..maths.blocks import joined
-from ..maths.logistic import Outcomes, logit, logloss, sigmoid
-from ..runtime.hints import Iterable, Label, Labels, Numbers, PerRow, Sequence, Vector
+from ..maths.logistic import Outcomes, logit, logloss
+from ..runtime.hints import Any, Iterable, Label, Labels, Numbers, PerRow, Sequence, Vector
 from ..runtime.portable import accurate_sum
-from .covariance import squared_errors
+from .calibration import by_quantile, by_width, hosmer_lemeshow
+from .distributions import ChiSquaredTest
+from .drawing import notebook
+from .sandwich import squared_errors
 
 
 def cutoff(threshold: float) -> float:
@@ -66,8 +69,14 @@ class Metrics:
     def _set_rows(self, z: Vector, blocks: Sequence[Outcomes]) -> None:
         weights, y = joined(o.weights for o in blocks), joined(o.y for o in blocks)
         self.row_counts: "RowCounts | None" = None  # Of a table, which can lose rows.
+        self.has_sampling_weights = False
         self._z, self._outcomes = z, Outcomes(weights, y, joined(o.not_y for o in blocks))
         self.positives, self.negatives = sum(self._outcomes.successes), sum(self._outcomes.failures)
+
+    def __repr__(self) -> str:
+        auc = f", AUC {self.auc():.4g}" if self.positives and self.negatives else ""
+        counts = f"{self.positives:g} positives and {self.negatives:g} negatives"
+        return f"<Metrics of {counts}: logloss {self.logloss():.4g}{auc}>"
 
     def _rows(self) -> Iterable[tuple[float, float, float]]:
         return zip(self._z, self._outcomes.successes, self._outcomes.failures)
@@ -107,6 +116,20 @@ class Metrics:
         counts = self.confusion(threshold)
         return (counts["tp"] + counts["tn"]) / sum(counts.values())
 
+    def precision(self, threshold: float = 0.5) -> float:
+        """The share of the positive predictions that are right."""
+        counts = self.confusion(threshold)
+        if not counts["tp"] + counts["fp"]:
+            raise PurelrError("precision needs some probability above the threshold")
+        return counts["tp"] / (counts["tp"] + counts["fp"])
+
+    def recall(self, threshold: float = 0.5) -> float:
+        """The share of the positives that are predicted so."""
+        counts = self.confusion(threshold)
+        if not self.positives:
+            raise PurelrError("recall needs rows of the positive class")
+        return counts["tp"] / (counts["tp"] + counts["fn"])
+
     def roc(self) -> list[tuple[float, float]]:
         """(false positive rate, true positive rate) from (0, 0) to (1, 1). Ties make one step."""
         self._require_both_classes("ROC")
@@ -122,16 +145,30 @@ class Metrics:
         curve = self.roc()
         return sum((x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in zip(curve, curve[1:]))
 
-    def calibration(self, bins: int = 10) -> list[tuple[float, float, float]]:
-        """(mean probability, observed rate, weight) for each equal-width bin that has rows."""
-        bins = read_count(bins, "bins", 1)
-        totals: dict[int, tuple[float, float, float]] = {}
-        for z, s, f in self._rows():
-            p = sigmoid(z)
-            index = max(0, math.ceil(p * bins) - 1)
-            expected, observed, weight = totals.get(index, (0.0, 0.0, 0.0))
-            totals[index] = (expected + p * (s + f), observed + s, weight + s + f)
-        return [(e / w, o / w, w) for _, (e, o, w) in sorted(totals.items()) if w]
+    def calibration(self, bins: int = 10, by: str = "width") -> list[tuple[float, float, float]]:
+        """(mean probability, observed rate, weight) for each bin that has rows.
+
+        Bins are of equal "width", or by "quantile", which never parts equal probabilities.
+        """
+        if read_text(by, "by") not in ("width", "quantile"):
+            raise InputError(f"by must be 'width' or 'quantile', not {repr(by)}")
+        groups = (by_width if by == "width" else by_quantile)(
+            self._rows(), read_count(bins, "bins", 1)
+        )
+        return [(g.expected / g.weight, g.successes / g.weight, g.weight) for g in groups]
+
+    def hosmer_lemeshow(self, bins: int = 10, held_out: bool = False) -> ChiSquaredTest:
+        """A test of the calibration by quantile. Unless `held_out`, the fit costs it two df."""
+        if self.has_sampling_weights:
+            raise PurelrError(
+                "the Hosmer-Lemeshow test is withheld: sampling weights invalidate it"
+            )
+        groups = by_quantile(self._rows(), read_count(bins, "bins", 1))
+        return hosmer_lemeshow(groups, 0 if read_flag(held_out, "held_out") else 2)
+
+    def plot(self, kind: "str | None" = None) -> Any:
+        """The "roc" or "calibration" chart, or both. A notebook displays the result."""
+        return notebook().of_metrics(self, kind)
 
 
 def metrics_of(z: Vector, blocks: Sequence[Outcomes]) -> Metrics:

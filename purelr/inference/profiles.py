@@ -3,13 +3,24 @@
 import math
 
 from ..errors import ConvergenceError
-from ..maths.blocks import Block, derived, together
+from ..maths.blocks import together
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..maths.vector import dot, minus, norm, plus, plus_scaled, scaled, times, transposed
+from ..maths.vector import (
+    dot,
+    minus,
+    norm,
+    plus,
+    plus_scaled,
+    scaled,
+    times,
+    times_own_transpose,
+    transposed,
+)
 from ..runtime.floats import EPSILON, INFINITY, LARGE, NAN
-from ..runtime.hints import Iterable, Matrix
-from .refit import loss_rounding, refit
+from ..runtime.hints import Matrix
+from ..solvers.start import propose_refit
+from .refit import extrapolated, loss_rounding, refit
 
 MOST_REFITS = 120
 FIRST_MOVE = 20  # The most that the first guess may move any z.
@@ -36,12 +47,19 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
     path = times(best.coordinates.B, step)
     inside, outside = 0.0, INFINITY
     t = min(goal, FIRST_MOVE / max(max(map(abs, block.X.times(step))) for block in best.blocks))
+    near, near_t = propose_refit(best, times_own_transpose(root), j, width), NAN
+    if (
+        near is not None
+        and (distance := dot(best.coordinates.B[j], minus(near.theta, best.theta)) / stderr) > 0
+    ):
+        aim, t = near, distance
+        aim_t, near_t, path = t, t, scaled(minus(near.params(), centre), 1 / t)
     for _ in range(MOST_REFITS):
         t = min(t, farthest)
         origin = plus_scaled(centre, t, path)
         origin[j] = centre[j] + t * stderr
         try:
-            point = refit(best, [j], origin, _extrapolated(best, aim, t / aim_t))
+            point = refit(best, [j], origin, extrapolated(best, aim, t / aim_t), t == near_t)
         except ConvergenceError:  # Too far out for floats.
             t, outside = (inside + t) / 2, t
             continue
@@ -62,16 +80,6 @@ def profile_limit(best: Point, root: Matrix, j: int, width: float) -> float:
             guess = min((inside + outside) / 2, MOST_GROWTH * t)
         t = guess
     return NAN
-
-
-def _extrapolated(best: Point, aim: Point, share: float) -> Iterable[Block]:
-    """The blocks of `best`, whose offsets are the z at this share of the way to `aim`."""
-
-    def moved(block: Block, aim_block: Block) -> Block:
-        z = plus_scaled(best.z(block), share, minus(aim.z(aim_block), best.z(block)))
-        return Block(block.X, z, block.outcomes)
-
-    return derived(moved, best.blocks, aim.blocks)
 
 
 def _derivative_away_from(best: Point, point: Point) -> float:

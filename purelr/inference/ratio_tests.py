@@ -1,26 +1,36 @@
 """Likelihood-ratio tests, which hold where Wald's do not."""
 
 from ..data.training import read_training
-from ..errors import CollinearityError, InputError
+from ..errors import CollinearityError, ConvergenceError, InputError
 from ..maths.blocks import Block, derived, joined
 from ..maths.objective import Point
 from ..maths.problem import Problem
-from ..maths.vector import minus
-from ..runtime.hints import Sequence, Vector
+from ..maths.vector import minus, times_own_transpose
+from ..runtime.floats import NAN
+from ..runtime.hints import Matrix, Sequence, Vector
+from ..solvers.start import propose_refit
 from ..verdicts.rank import require_independent
-from .distributions import chi_squared_p
-from .refit import loss_rounding, refit
+from .distributions import ChiSquaredTest
+from .refit import extrapolated, loss_rounding, refit
 
 
-class RatioTest:
+class RatioTest(ChiSquaredTest):
     """A likelihood-ratio test of `term`: twice the rise in the objective, against χ² on `df`."""
 
-    def __init__(self, term: str, df: int, statistic: float):
-        self.term, self.df, self.statistic = term, df, statistic
-        self.p = chi_squared_p(statistic, df)
 
-    def __repr__(self) -> str:
-        return f"RatioTest({repr(self.term)}, df={self.df}, statistic={self.statistic}, p={self.p})"
+def own_statistic(best: Point, root: Matrix, j: int) -> float:
+    """Of the test that one parameter is 0; or NaN, if floats cannot find that refit."""
+    near = propose_refit(best, times_own_transpose(root), j, 0.0)
+    try:
+        if near is None:
+            return term_test(best, "", [j]).statistic
+        loss_rounding(best)
+        origin = near.params()
+        origin[j] = 0.0
+        rise = refit(best, [j], origin, extrapolated(best, near, 1.0), True).loss() - best.loss()
+        return max(0.0, 2 * rise)
+    except ConvergenceError:
+        return NAN
 
 
 def term_test(best: Point, term: str, fixed: Sequence[int]) -> RatioTest:

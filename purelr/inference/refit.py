@@ -9,31 +9,50 @@ from ..maths.categories import matrix_of
 from ..maths.coordinates import Coordinates
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..maths.vector import plus_scaled
+from ..maths.vector import minus, plus_scaled
 from ..runtime.floats import EPSILON
 from ..runtime.hints import Iterable, Sequence, Vector
 from ..runtime.portable import as_vector
 from ..solvers.firth import firth_descent, lowest_found
 from ..solvers.newton import damped_newton
+from ..solvers.rivals import may_have_rivals
 from ..solvers.running import Run
 
 REFIT_STEPS = 300
 # The error in a loss is the square of the error in θ, which is the square of Newton's last step.
 LAST_REFIT_STEP = EPSILON**0.25
-LAST_FIRTH_REFIT_STEP = EPSILON**0.4  # Here the error in θ is about the last step itself.
+LAST_FIRTH_REFIT_STEP = EPSILON**0.35  # Here the error in θ is about the last step itself.
 
 
-def refit(best: Point, fixed: Sequence[int], origin: Vector, blocks: Iterable[Block]) -> Point:
+def refit(
+    best: Point,
+    fixed: Sequence[int],
+    origin: Vector,
+    blocks: Iterable[Block],
+    is_near: bool = False,
+) -> Point:
     """Start from the parameters `origin`, and hold `fixed` there.
 
-    `blocks` are those of `best`, but each with the z of `origin` as its offset.
+    `blocks` are those of `best`, but each with the z of `origin` as its offset. If that start
+    `is_near` a minimum, Firth searches only where another might be.
     """
     coordinates = _holding(best.coordinates, fixed, origin, blocks)
     start = best.at(coordinates, [0.0] * len(coordinates.axes))
     if isinstance(start, FirthPoint):
-        lowest = lowest_found(start, LAST_FIRTH_REFIT_STEP)
+        is_alone = is_near and not may_have_rivals(start)
+        lowest = start if is_alone else lowest_found(start, LAST_FIRTH_REFIT_STEP)
         return Run(REFIT_STEPS).finish(firth_descent(lowest, LAST_FIRTH_REFIT_STEP))[0]
     return Run(REFIT_STEPS).finish(damped_newton(start, LAST_REFIT_STEP))[0]
+
+
+def extrapolated(best: Point, aim: Point, share: float) -> Iterable[Block]:
+    """The blocks of `best`, whose offsets are the z at this share of the way to `aim`."""
+
+    def moved(block: Block, aim_block: Block) -> Block:
+        z = plus_scaled(best.z(block), share, minus(aim.z(aim_block), best.z(block)))
+        return Block(block.X, z, block.outcomes)
+
+    return derived(moved, best.blocks, aim.blocks)
 
 
 def loss_rounding(best: Point) -> float:

@@ -31,6 +31,9 @@ class Centres:
         self.values, self.spreads, self.whole = list(values), list(spreads), list(whole)
         self.saved_level: "float | None" = None  # Where floats are too short to find it again.
 
+    def __repr__(self) -> str:
+        return f"<centres {self.values}, with spreads {self.spreads}>"
+
     def level(self, intercept: float, slopes: Vector) -> float:
         if self.saved_level is not None or not any(self.values):
             return intercept if self.saved_level is None else self.saved_level

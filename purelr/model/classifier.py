@@ -11,6 +11,7 @@ from ..data.tables import ColumnTable, Table, read_container, require_same_index
 from ..data.values import in_blocks, read_columns, read_flag, read_per_row
 from ..errors import InputError, PurelrError
 from ..inference.metrics import Metrics, cutoff, metrics_of
+from ..inference.settings import Inference
 from ..maths.blocks import joined
 from ..maths.categories import matrix_of
 from ..maths.dense import Dense
@@ -48,7 +49,7 @@ class Classifier:
         self.has_intercept, self.has_offset = has_intercept, has_offset
         self.metadata = dict(metadata)  # The owner's, saved as it is. `fit_table` names roles here.
         self.names = [INTERCEPT] + design.columns if has_intercept else list(design.columns)
-        self._centres = centres
+        self._centres, self.inference = centres, Inference()
 
     @property
     def centres(self) -> Centres:
@@ -197,7 +198,12 @@ class Classifier:
             raise InputError("X has no rows")
         weights = self._column_or(weights, data)
         _, outcomes = read_outcomes(y, weights, len(z), classes=Classes(self.classes))
-        return metrics_of(z, outcomes)
+        return self._knowing_weights(metrics_of(z, outcomes), weights is not None)
+
+    def _knowing_weights(self, metrics: Metrics, is_weighted: bool) -> Metrics:
+        """Weights are taken to be of the same kind as the fit's."""
+        metrics.has_sampling_weights = is_weighted and self.inference.weight_kind == "sampling"
+        return metrics
 
     def _evaluate_table(self, table: ColumnTable, given: dict[str, Any]) -> Metrics:
         roles = {}
@@ -228,4 +234,5 @@ def evaluated(
     def score(X: Dense) -> list[float]:
         return predictors(model, X, [0.0] * X.height)
 
-    return measure(model.design, model.classes, score, table, notation, roles, store)
+    metrics, counts = measure(model.design, model.classes, score, table, notation, roles, store)
+    return model._knowing_weights(metrics, "weights" in roles), counts

@@ -1,21 +1,23 @@
 """A model that still has its training rows, and so can compute figures on demand."""
 
-import math
-
 from ..check.answer import Answer
 from ..data.merging import by_given_block
 from ..data.training import Training
 from ..data.values import read_text
-from ..errors import InputError, listed
+from ..errors import InputError, Option, listed
 from ..inference.covariance import Information
+from ..inference.distributions import normal_width
+from ..inference.effects import marginal_effects
+from ..inference.metrics import Metrics, metrics_of
 from ..inference.profiles import profile_limit
-from ..inference.ratio_tests import RatioTest, nested_test, term_test
+from ..inference.ratio_tests import RatioTest, nested_test, own_statistic, term_test
 from ..inference.residuals import RESIDUALS
-from ..maths.blocks import joined
+from ..inference.sandwich import meat_by_cluster, meat_by_row, meat_by_trial
+from ..maths.blocks import Block, joined
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..runtime.floats import NAN
-from ..runtime.hints import Matrix, Vector
+from ..runtime.floats import EPSILON, NAN
+from ..runtime.hints import Any, Callable, Iterable, Iterator, Matrix, Sequence, TableRow, Vector
 from .centres import Centres, find_centres
 from .figures import FreshFigures
 from .model import Model
@@ -25,7 +27,7 @@ from .parts import Parts
 class FittedModel(Model):
     """What `fit` returns. It holds a private copy of the data, which saving leaves behind."""
 
-    def __init__(self, training: Training, answer: Answer):
+    def __init__(self, training: Training, answer: Answer, clusters: "Sequence[int] | None" = None):
         self._training, self._optimum, self._fresh = training, answer.point, FreshFigures(answer)
         problem = training.problem
         parts = Parts(answer.params, training.design, training.classes, problem.intercept)
@@ -37,7 +39,29 @@ class FittedModel(Model):
         )
         if not problem.in_memory:  # Predicting must not read a stream again.
             parts.centres = find_centres(self._optimum.problem, training.design)
+        parts.inference.method = "profile" if parts.firth else "wald"
         super().__init__(parts)
+        self._clusters = clusters
+        self._raw_values: "Callable[[], Iterable[Sequence[Any]]] | None" = None  # A table's.
+        self._kept: dict[object, Any] = {}  # Figures that take many passes or refits.
+
+    def __copy__(self) -> "FittedModel":
+        """It shares the rows, which never change."""
+        twin = object.__new__(FittedModel)
+        twin.__dict__.update(self.__dict__)
+        twin.params, twin.metadata, twin.inference = (
+            self.params[:],
+            dict(self.metadata),
+            self._chosen(),
+        )
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "FittedModel":
+        from copy import deepcopy  # Only it calls this.
+
+        twin = self.__copy__()
+        twin.metadata = deepcopy(self.metadata, memo)
+        return twin
 
     def _find_centres(self) -> Centres:
         return find_centres(self._optimum.problem, self.design)
@@ -52,31 +76,65 @@ class FittedModel(Model):
             return plain
         return self._optimum.at(plain.coordinates, plain.theta)
 
-    def _sandwich(self) -> Matrix:
+    def _meat(self) -> Matrix:
         self._require_unpenalised("robust standard errors", firth_too=True)
-        return self._information().sandwich()
+        if "meat" not in self._kept:
+            if self._clusters is not None:
+                self._kept["meat"] = meat_by_cluster(self._information(), self._clusters)
+            elif self.inference.weight_kind == "sampling":
+                self._kept["meat"] = meat_by_row(self._information())
+            else:
+                self._require_known_weights()
+                self._kept["meat"] = meat_by_trial(self._information())
+        meat: Matrix = self._kept["meat"]
+        return meat
 
-    @property
-    def robust_stderr(self) -> list[float]:
-        """HC0. A row of weight w counts as w independent observations."""
-        return [
-            math.sqrt(row[j]) * e for j, (row, e) in enumerate(zip(self._sandwich(), self.stderr))
-        ]
+    def _require_known_weights(self) -> None:
+        """Proportions show that the weights count trials. Labels show nothing."""
+        is_weighted = has_proportions = False
+        for block in self._training.problem.blocks if self.inference.weight_kind is None else ():
+            is_weighted = is_weighted or any(weight != 1 for weight in block.outcomes.weights)
+            has_proportions = has_proportions or any(0 < y < 1 for y in block.outcomes.y)
+        if is_weighted and not has_proportions:
+            frequency, sampling = (
+                Option("weight_kind", "frequency"),
+                Option("weight_kind", "sampling"),
+            )
+            raise InputError(
+                "robust errors depend on what the weights mean",
+                [
+                    "Fit with ",
+                    frequency,
+                    " if they count identical rows, or ",
+                    sampling,
+                    " if not.",
+                ],
+            )
 
-    @property
-    def robust_covariance(self) -> Matrix:
-        ratios, errors = self._sandwich(), self.stderr
-        return [[a * r * b for r, b in zip(row, errors)] for row, a in zip(ratios, errors)]
+    def _profile_intervals(self, level: float) -> list[tuple[float, float]]:
+        if level not in self._kept:
+            best, root, width = (
+                self._conditioned_optimum(),
+                self._information().root,
+                normal_width(level),
+            )
+            self._kept[level] = [
+                (profile_limit(best, root, j, -width), profile_limit(best, root, j, width))
+                for j in range(len(self.params))
+            ]
+        return list(self._kept[level])
 
-    def _profile_intervals(self, width: float) -> list[tuple[float, float]]:
-        best, root = self._conditioned_optimum(), self._information().root
-        return [
-            (profile_limit(best, root, j, -width), profile_limit(best, root, j, width))
-            for j in range(len(self.params))
-        ]
+    def _ratio_statistics(self) -> list[float]:
+        if "statistics" not in self._kept:
+            best, root = self._conditioned_optimum(), self._information().root
+            self._kept["statistics"] = [
+                own_statistic(best, root, j) for j in range(len(self.params))
+            ]
+        return list(self._kept["statistics"])
 
     def test(self, *terms: str) -> RatioTest:
         """The likelihood-ratio test that these terms, or single parameters, are all 0."""
+        self.inference.require_likelihood("likelihood-ratio tests")
         groups = {name: [name] for name in self.names}
         groups.update({term.name: term.columns for term in self.design.terms})
         if not terms or not all(isinstance(term, str) and groups.get(term) for term in terms):
@@ -101,7 +159,34 @@ class FittedModel(Model):
             raise InputError("the smaller model must come straight from fit")
         for model in (self, smaller):
             model._require_unpenalised("tests between models", firth_too=True)
+            model.inference.require_likelihood("likelihood-ratio tests")
         return nested_test(smaller._optimum, self._optimum)
+
+    def marginal_effects(
+        self, level: "float | None" = None, robust: "bool | None" = None
+    ) -> list[TableRow]:
+        """How each feature moves the probability, on average over the training rows.
+
+        A number's effect is a derivative, and a level's is the difference from its baseline. The
+        rows are as in `table`, by Wald's method.
+        """
+        chosen, problem = self._chosen(level, "wald", robust), self._training.problem
+        effects = marginal_effects(
+            problem, self.design, self.params, self._given_z(), self._raw_values
+        )
+        return [self._wald_row(name, value, gradient, chosen) for name, value, gradient in effects]
+
+    def training_metrics(self) -> Metrics:
+        """How well it predicts the rows that it was fitted to."""
+        pairs = list(self._given_z())
+        metrics = metrics_of(joined(z for _, z in pairs), [block.outcomes for block, _ in pairs])
+        metrics.has_sampling_weights = self.inference.weight_kind == "sampling"
+        return metrics
+
+    def _given_z(self) -> Iterator[tuple[Block, Vector]]:
+        """Each block as it was given, with its z."""
+        point = self._optimum
+        return by_given_block(point.problem, joined(map(point.z, point.blocks)))
 
     def _by_input_row(self, values: Vector, of_no_weight: float) -> list[float]:
         """A row that was dropped for a missing value gets NaN."""
@@ -118,9 +203,7 @@ class FittedModel(Model):
         """
         if read_text(kind, "kind") not in RESIDUALS:
             raise InputError(f"kind must be 'deviance', 'pearson' or 'response', not {repr(kind)}")
-        point = self._optimum
-        z = by_given_block(point.problem, joined(map(point.z, point.blocks)))
-        values = joined(RESIDUALS[kind](block.outcomes, some) for block, some in z)
+        values = joined(RESIDUALS[kind](block.outcomes, z) for block, z in self._given_z())
         return self._by_input_row(values, NAN if kind == "response" else 0.0)
 
     def leverage(self) -> list[float]:
@@ -129,3 +212,14 @@ class FittedModel(Model):
         if problem.copies:  # Identical rows have equal shares.
             totals = [total / count for total, count in zip(totals, problem.copies)]
         return self._by_input_row(joined(h for _, h in by_given_block(problem, totals)), 0.0)
+
+    def cooks_distance(self) -> list[float]:
+        """About how far each input row moves the fit: r²·h / ((1 - h)²·p), for Pearson's r.
+
+        It is NaN for a row that alone decides some parameter, since nothing could stand in for it.
+        """
+        count, pairs = len(self.params), zip(self.residuals("pearson"), self.leverage())
+        return [
+            (r / (1 - h)) ** 2 * h / max(count, 1) if h < 1 - 64 * EPSILON else NAN
+            for r, h in pairs
+        ]

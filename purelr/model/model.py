@@ -1,42 +1,29 @@
-"""A model: a classifier, with the figures of its fit that need no training rows."""
-
-import math
+"""A model: what it is made from, how it is shown, and how it is saved."""
 
 from ..data.counts import RowCounts
 from ..data.features import Feature
 from ..data.naming import design_for_rows
 from ..data.values import read_flag, read_text, read_vector
 from ..errors import InputError, PurelrError
-from ..inference.distributions import normal_p, normal_width
-from ..maths.logistic import odds, sigmoid
-from ..maths.vector import norm, times_own_transpose, transposed
-from ..runtime.hints import Any, Data, Iterable, Matrix, Numbers, PerRow, TableRow
-from .classifier import Classifier
-from .figures import FreshFigures, SavedFigures
+from ..inference.drawing import notebook
+from ..runtime.hints import Any, Iterable, Numbers
+from .estimates import NO_ROWS, Estimates
 from .parts import Parts
 from .saved import read_saved, saved_form
 from .summary import Summary
 
 
-class Model(Classifier):
+class Model(Estimates):
     """`fit`, `from_params` and `from_dict` make these."""
 
     def __init__(self, parts: Parts):
-        super().__init__(
-            parts.params,
-            parts.design,
-            parts.classes,
-            parts.has_intercept,
-            parts.has_offset,
-            parts.metadata,
-            parts.centres,
-        )
-        self.l1, self.l2, self.firth = parts.l1, parts.l2, parts.firth
-        self._known_figures = parts.figures
+        super().__init__(parts)
+        self.standardized, self.cross_validation = parts.standardized, parts.cross_validation
         self.row_counts: "RowCounts | None" = None  # Of a table just fitted, which can lose rows.
 
     def __repr__(self) -> str:
-        return f"<purelr model of P({repr(self.classes[1])}), params={self.params}>"
+        terms = ", ".join([f"{name} {value:.6g}" for name, value in zip(self.names, self.params)])
+        return f"<purelr model of P({repr(self.classes[1])}): {terms}>"
 
     @staticmethod
     def from_params(
@@ -73,174 +60,54 @@ class Model(Classifier):
             for name in term.dropped or ([] if term.columns else [term.name])
         ]
 
-    # Figures of the fit.
+    def _lacks_rows(self, *arguments: Any, **options: Any) -> Any:
+        raise PurelrError(f"tests, effects, residuals and their like {NO_ROWS}", "Fit it again.")
 
-    def _figures(self) -> "SavedFigures | FreshFigures":
-        if self._known_figures is None:
-            raise PurelrError("this model was made from parameters, so it has no figures of a fit")
-        return self._known_figures
+    test = tests = test_against = marginal_effects = _lacks_rows
+    residuals = leverage = cooks_distance = _lacks_rows
 
-    def _require_unpenalised(self, figures: str, firth_too: bool = False) -> None:
-        if self.l1 or self.l2:
-            raise PurelrError(f"{figures} are withheld: a penalty biases the estimates on purpose")
-        if self.firth and firth_too:
-            raise PurelrError(
-                f"{figures} are withheld: Firth's fit does not maximise the likelihood"
-            )
+    # Showing.
 
-    def _root(self) -> Matrix:
-        self._require_unpenalised("standard errors, tests and intervals")
-        root = self._figures().covariance_root
-        assert root is not None
-        return root
+    def summary(
+        self,
+        level: "float | None" = None,
+        method: "str | None" = None,
+        robust: "bool | None" = None,
+        odds_ratios: bool = False,
+        format: str = "text",
+    ) -> str:
+        """The table with the figures of the fit, as "text" or "markdown"; or alone, as "csv"."""
+        parts = Summary(
+            self, self._chosen(level, method, robust), read_flag(odds_ratios, "odds_ratios")
+        )
+        return parts.text(read_text(format, "format"))
 
-    @property
-    def error_bound(self) -> list[float]:
-        """For each parameter, a bound on its distance from the true optimum, rounding included.
+    def plot(self, kind: "str | None" = None) -> Any:
+        """One of the report's charts, or all that apply. A notebook displays the result."""
+        return notebook().of_model(self, kind)
 
-        Under Firth, that optimum is of the adjusted data, with the leverages held as they are.
-        """
-        bound = self._figures().error_bound
-        if bound is None:
-            raise PurelrError(
-                "this model was saved without an error bound, or was read into 32-bit floats"
-            )
-        return list(bound)
-
-    @property
-    def guaranteed_digits(self) -> "int | None":
-        """The significant digits that `error_bound` assures in every parameter, if there is one."""
-        return None if self._known_figures is None else self._known_figures.guaranteed_digits
-
-    @property
-    def observations(self) -> float:
-        """The sum of the weights."""
-        return float(self._figures().observations)
-
-    @property
-    def loglik(self) -> float:
-        return float(self._figures().loglik)
-
-    @property
-    def null_loglik(self) -> float:
-        """Of the model with no slopes."""
-        return float(self._figures().null_loglik)
-
-    @property
-    def deviance(self) -> float:
-        return max(0.0, 2 * (self._figures().saturated_loglik - self.loglik))
-
-    @property
-    def null_deviance(self) -> float:
-        return max(0.0, 2 * (self._figures().saturated_loglik - self.null_loglik))
-
-    @property
-    def aic(self) -> float:
-        self._require_unpenalised("AIC and BIC", firth_too=True)
-        return 2 * len(self.params) - 2 * self.loglik
-
-    @property
-    def bic(self) -> float:
-        return self.aic + len(self.params) * (math.log(self.observations) - 2)
-
-    @property
-    def covariance(self) -> Matrix:
-        """H⁻¹ at the optimum."""
-        return times_own_transpose(self._root())
-
-    @property
-    def stderr(self) -> list[float]:
-        return [norm(row) for row in self._root()]
-
-    @property
-    def z_values(self) -> list[float]:
-        return [value / error for value, error in zip(self.params, self.stderr)]
-
-    @property
-    def p_values(self) -> list[float]:
-        return [normal_p(z) for z in self.z_values]
-
-    @property
-    def odds_ratios(self) -> list[float]:
-        return [odds(value) for value in self.params]
-
-    @property
-    def robust_stderr(self) -> list[float]:
-        raise PurelrError("robust errors need the training rows, which a saved model lacks")
-
-    def _profile_intervals(self, width: float) -> list[tuple[float, float]]:
-        raise PurelrError("profile intervals need the training rows, which a saved model lacks")
-
-    def intervals(
-        self, level: float = 0.95, method: str = "wald", robust: bool = False
-    ) -> list[tuple[float, float]]:
-        """A (lower, upper) pair for each parameter. `method` is "wald" or "profile".
-
-        A profile limit that floats cannot locate is NaN.
-        """
-        width, robust = normal_width(level), read_flag(robust, "robust")
-        if read_text(method, "method") not in ("wald", "profile"):
-            raise InputError(f"method must be 'wald' or 'profile', not {repr(method)}")
-        if method == "profile":
-            if robust:
-                raise InputError(
-                    "profile intervals come from the likelihood: they cannot be robust"
-                )
-            return self._profile_intervals(width)
-        errors = self.robust_stderr if robust else self.stderr
-        return [(b - width * e, b + width * e) for b, e in zip(self.params, errors)]
-
-    def predict_interval(
-        self, X: Data, offset: "PerRow | str" = None, level: float = 0.95
-    ) -> list[tuple[float, float]]:
-        """Wald intervals for the log-odds, turned into probabilities."""
-        loadings, width = transposed(self._root()), normal_width(level)
-        matrices, zs = self._read(X, offset)
-        radii = []
-        for matrix in matrices:
-            slopes = [matrix.times(c[1:] if self.has_intercept else c) for c in loadings]
-            if self.has_intercept:
-                slopes = [[c[0] + value for value in some] for c, some in zip(loadings, slopes)]
-            radii += [width * norm(row) for row in zip(*slopes)] or [0.0] * matrix.height
-        return [(sigmoid(z - radius), sigmoid(z + radius)) for z, radius in zip(zs, radii)]
-
-    def table(
-        self, level: float = 0.95, method: str = "wald", robust: bool = False
-    ) -> list[TableRow]:
-        """name, estimate, stderr, z, p, lower and upper for each parameter; None where withheld."""
-        method, robust = read_text(method, "method"), read_flag(robust, "robust")
-        rows: list[TableRow] = [
-            {
-                "name": name,
-                "estimate": estimate,
-                "stderr": None,
-                "z": None,
-                "p": None,
-                "lower": None,
-                "upper": None,
-            }
-            for name, estimate in zip(self.names, self.params)
-        ]
-        has_inference = self._known_figures is not None and not (self.l1 or self.l2)
-        if has_inference or robust or method != "wald":  # The last two raise the reason.
-            errors = self.robust_stderr if robust else self.stderr
-            limits = self.intervals(level, method, robust and method == "wald")
-            for row, error, (lower, upper) in zip(rows, errors, limits):
-                z = row["estimate"] / error
-                row.update({"stderr": error, "z": z, "p": normal_p(z)})
-                row["lower"] = None if math.isnan(lower) else lower
-                row["upper"] = None if math.isnan(upper) else upper
-        return rows
-
-    def summary(self, level: float = 0.95, method: str = "wald", robust: bool = False) -> str:
-        """The table as text, with the figures of the fit."""
-        return Summary(self, level, method, robust).text()
+    def _repr_html_(self) -> "str | None":
+        try:
+            return str(notebook().as_table(Summary(self, self.inference)))
+        except PurelrError:  # A notebook then shows the repr.
+            return None
 
     # Saving.
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values. They never include training rows."""
-        return saved_form(self, self._known_figures)
+    def to_dict(
+        self,
+        level: "float | None" = None,
+        method: "str | None" = None,
+        robust: "bool | None" = None,
+    ) -> dict[str, Any]:
+        """Plain JSON values, with no training rows. They keep the `table` of these options."""
+        kept = self._chosen(level, method, robust)
+        if self._has_inference(kept) and kept.robust:
+            kept.meat = self._meat()
+        if kept.method == "profile":
+            kept.limits = self.intervals(kept.level, "profile", False)
+            kept.statistics = self._ratio_statistics()
+        return saved_form(self, self._known_figures, kept)
 
     @staticmethod
     def from_dict(saved: dict[str, Any]) -> "Model":

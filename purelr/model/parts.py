@@ -1,6 +1,8 @@
 """Everything that makes a model, wherever it came from."""
 
 from ..data.design import Design
+from ..inference.settings import Inference
+from ..penalties.curve import CrossValidation
 from ..runtime.hints import Any, Label, Sequence, Vector
 from .centres import Centres
 from .figures import FreshFigures, SavedFigures
@@ -27,3 +29,5 @@ class Parts:
         self.l1, self.l2, self.firth = l1, l2, firth
         self.figures, self.metadata = figures, metadata or {}
         self.centres: "Centres | None" = None
+        self.inference, self.standardized = Inference(), False
+        self.cross_validation: "CrossValidation | None" = None

@@ -1,15 +1,23 @@
 """The saved form of a model: plain JSON values, checked in full on the way in."""
 
-import math
-
 from ..errors import InputError
+from ..inference.settings import Inference
 from ..maths.vector import absolute, dot
 from ..runtime.floats import DOUBLE, EPSILON
 from ..runtime.hints import TYPE_CHECKING, Any, Callable
 from .centres import Centres, terms_by_column
 from .figures import FreshFigures, SavedFigures
 from .parts import Parts
-from .saved_design import field, from_version_1, read_design, saved_design
+from .saved_design import (
+    field,
+    from_version_1,
+    is_list,
+    is_number,
+    is_vector,
+    read_design,
+    saved_design,
+)
+from .saved_inference import read_curve, read_inference, saved_curve, saved_inference
 
 if TYPE_CHECKING:
     from .model import Model
@@ -17,23 +25,9 @@ if TYPE_CHECKING:
 MODEL_FORMAT, MODEL_VERSION = "purelr-model", 2
 
 
-def _is_number(value: Any) -> bool:
-    return (
-        type(value) in (int, float)
-        and (type(value) is float or abs(value) < 1 << 64)
-        and math.isfinite(value)
-    )
-
-
-def _is_list(value: Any, size: int) -> bool:
-    return isinstance(value, list) and len(value) == size
-
-
-def _is_vector(value: Any, size: int) -> bool:
-    return _is_list(value, size) and all(map(_is_number, value))
-
-
-def saved_form(model: "Model", figures: "SavedFigures | FreshFigures | None") -> dict[str, Any]:
+def saved_form(
+    model: "Model", figures: "SavedFigures | FreshFigures | None", inference: Inference
+) -> dict[str, Any]:
     saved: dict[str, Any] = {
         "format": MODEL_FORMAT,
         "version": MODEL_VERSION,
@@ -57,6 +51,9 @@ def saved_form(model: "Model", figures: "SavedFigures | FreshFigures | None") ->
     if figures is None:
         saved["observations"] = None
         return saved
+    saved["inference"], saved["standardized"] = saved_inference(inference), model.standardized
+    if model.cross_validation is not None:
+        saved["cross_validation"] = saved_curve(model.cross_validation)
     root = figures.covariance_root
     saved["covariance_root"] = None if root is None else [list(row) for row in root]
     saved["observations"], saved["loglik"] = figures.observations, figures.loglik
@@ -83,37 +80,46 @@ def read_saved(saved: Any) -> Parts:
     for key in ("intercept", "offset", "firth"):
         require(key, lambda value: isinstance(value, bool))
     for key in ("l1", "l2"):
-        require(key, lambda value: _is_number(value) and value >= 0)
-    require("metadata", lambda value: isinstance(value, dict))
-    require("classes", lambda pair: _is_list(pair, 2) and pair[0] != pair[1])
+        require(key, lambda value: is_number(value) and value >= 0)
+    require("metadata", _is_dict)
+    require("classes", lambda pair: is_list(pair, 2) and pair[0] != pair[1])
     require(
-        "classes", lambda pair: all(isinstance(v, (str, bool, int)) or _is_number(v) for v in pair)
+        "classes", lambda pair: all(isinstance(v, (str, bool, int)) or is_number(v) for v in pair)
     )
     design = read_design(saved if saved["version"] > 1 else from_version_1(saved))
     size = len(design.columns) + (1 if saved["intercept"] else 0)
-    params = require("params", lambda values: _is_vector(values, size))
+    params = require("params", lambda values: is_vector(values, size))
     parts = Parts(params, design, saved["classes"], saved["intercept"], saved["offset"])
     parts.l1, parts.l2, parts.firth = saved["l1"], saved["l2"], saved["firth"]
     parts.metadata = saved["metadata"]
     if "centres" in saved:
-        parts.centres = _read_centres(require("centres", lambda v: isinstance(v, dict)), parts)
+        parts.centres = _read_centres(require("centres", _is_dict), parts)
     if "loglik" in saved or require("observations", lambda _: True) is not None:
         parts.figures = _read_figures(saved, size)
+    if "inference" in saved and parts.figures is not None:
+        is_penalised = bool(parts.l1 or parts.l2)
+        parts.inference = read_inference(require("inference", _is_dict), size, is_penalised)
+        field(saved, "inference", lambda _: parts.inference.method == "wald" or not is_penalised)
+        parts.standardized = require("standardized", lambda value: isinstance(value, bool))
+    if "cross_validation" in saved:
+        parts.cross_validation = read_curve(require("cross_validation", _is_dict))
     return parts
+
+
+def _is_dict(value: Any) -> bool:
+    return isinstance(value, dict)
 
 
 def _read_centres(saved: dict[str, Any], parts: Parts) -> Centres:
     size = len(parts.design.columns)
-    values, spreads = [
-        field(saved, k, lambda v: _is_vector(v, size)) for k in ("values", "spreads")
-    ]
-    whole = field(saved, "whole", lambda v: _is_list(v, size) and all(x is bool(x) for x in v))
+    values, spreads = [field(saved, k, lambda v: is_vector(v, size)) for k in ("values", "spreads")]
+    whole = field(saved, "whole", lambda v: is_list(v, size) and all(x is bool(x) for x in v))
     is_numeric = [
         not any(v.feature.levels for v in t.variables) for t in terms_by_column(parts.design)
     ]
     field(saved, "values", lambda _: all(ok or not value for ok, value in zip(is_numeric, values)))
     centres = Centres([int(c) if w else float(c) for c, w in zip(values, whole)], spreads, whole)
-    level = field(saved, "level", _is_number)
+    level = field(saved, "level", is_number)
     if any(values) and not DOUBLE:
         intercept = parts.params[0] if parts.has_intercept else 0.0
         slopes = parts.params[len(parts.params) - size :]
@@ -128,16 +134,16 @@ def _read_figures(saved: dict[str, Any], size: int) -> SavedFigures:
     def is_root(rows: Any) -> bool:
         if saved["l1"] or saved["l2"]:
             return rows is None
-        return _is_list(rows, size) and all(_is_vector(row, size) and any(row) for row in rows)
+        return is_list(rows, size) and all(is_vector(row, size) and any(row) for row in rows)
 
-    observations = field(saved, "observations", lambda value: _is_number(value) and value > 0)
+    observations = field(saved, "observations", lambda value: is_number(value) and value > 0)
     loglik, null_loglik, saturated_loglik = [
-        field(saved, key, lambda value: _is_number(value) and value <= 0)
+        field(saved, key, lambda value: is_number(value) and value <= 0)
         for key in ("loglik", "null_loglik", "saturated_loglik")
     ]
     root, bound, digits = field(saved, "covariance_root", is_root), None, None
     if "error_bound" in saved:
-        bound = field(saved, "error_bound", lambda v: _is_vector(v, size) and min(v + [0]) == 0)
+        bound = field(saved, "error_bound", lambda v: is_vector(v, size) and min(v + [0]) == 0)
         digits = field(saved, "guaranteed_digits", lambda value: type(value) is int)
         if not DOUBLE:  # Reading the parameters has rounded them.
             bound = digits = None

@@ -1,5 +1,7 @@
 """The saved form of a model's features, terms and notation."""
 
+import math
+
 from ..data.cells import Notation
 from ..data.design import Design
 from ..data.features import Feature
@@ -93,6 +95,22 @@ def field(saved: dict[str, Any], key: str, holds: Callable[[Any], bool]) -> Any:
     if key not in saved or not holds(saved[key]):
         raise InputError(f"the saved model is damaged: {repr(key)} is missing or malformed")
     return saved[key]
+
+
+def is_number(value: Any) -> bool:
+    return (
+        type(value) in (int, float)
+        and (type(value) is float or abs(value) < 1 << 64)
+        and math.isfinite(value)
+    )
+
+
+def is_list(value: Any, size: int) -> bool:
+    return isinstance(value, list) and len(value) == size
+
+
+def is_vector(value: Any, size: int) -> bool:
+    return is_list(value, size) and all(map(is_number, value))
 
 
 def _is_flag(value: Any) -> bool:

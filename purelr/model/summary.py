@@ -1,24 +1,17 @@
-"""A model's figures as text."""
+"""A model's table, with the notes that say how to read it."""
 
-from ..errors import PurelrError
-from ..maths.logistic import odds
-from ..runtime.hints import TYPE_CHECKING, Iterable, Sequence
+import math
+
+from ..errors import InputError, PurelrError
+from ..inference.settings import Inference
+from ..runtime.hints import TYPE_CHECKING, Any, TableRow
+from .layout import aligned, csv, markdown, markdown_text
+from .rows import as_odds_ratio, baseline_names
 
 if TYPE_CHECKING:
     from .model import Model
 
-
-def aligned(rows: Sequence[Iterable[object]]) -> str:
-    """A table with its first column flush left and the rest flush right."""
-    cells = [
-        [f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows
-    ]
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    lines = []
-    for row in cells:
-        gaps = [" " * (width - len(cell)) for cell, width in zip(row, widths)]
-        lines.append(row[0] + gaps[0] + "".join(["  " + g + c for g, c in zip(gaps[1:], row[1:])]))
-    return "\n".join(lines)
+TABLE_KEYS = ["name", "estimate", "stderr", "z", "p", "lower", "upper"]
 
 
 class Summary:
@@ -26,51 +19,96 @@ class Summary:
     latter, those that say why a figure is `withheld`.
     """
 
-    def __init__(self, model: "Model", level: float, method: str, robust: bool):
+    def __init__(self, model: "Model", inference: Inference, odds_ratios: bool = False):
         negative, positive = model.classes
         self.title = f"Logistic regression for P({repr(positive)}), against {repr(negative)}"
-        self.table = model.table(level, method, robust)
+        self.model, self.inference, self.odds_ratios = model, inference, odds_ratios
+        self.table = model.table(inference.level, inference.method, inference.robust, odds_ratios)
+        self.has_errors = any(row["z"] is not None for row in self.table)
         self.above: list[str] = []
         self.below: list[str] = []
         self.withheld: list[str] = []
         try:
-            observations = model.observations
+            self._describe_fit()
         except PurelrError as reason:
             self._withhold(f"Only estimates are shown: {reason}.")
             return
+        self._describe_terms()
+        self._describe_inference()
+        self._describe_figures()
 
-        penalties = [f"{name}={v:g}" for name, v in (("l1", model.l1), ("l2", model.l2)) if v]
-        firth = ["Firth's penalty"] if model.firth else []
-        self.above.append(", ".join([f"{observations:.15g} observations"] + penalties + firth))
-        baselines = [
-            f"{f.name} = {f.levels[0]}"
-            for f in model.features
-            if f.levels and f.name in model.baselines
-        ]
-        if baselines:
+    def _withhold(self, line: str) -> None:
+        self.below.append(line)
+        self.withheld.append(line)
+
+    def _describe_fit(self) -> None:
+        model, inference, curve = self.model, self.inference, self.model.cross_validation
+        facts = [f"{model.observations:.15g} observations"]
+        if inference.weight_kind == "sampling":
+            facts = [f"{inference.rows} rows with sampling weights"]
+        facts += [f"{inference.clusters} clusters"] if inference.clusters else []
+        facts += [f"{name}={v:g}" for name, v in (("l1", model.l1), ("l2", model.l2)) if v]
+        self.above.append(", ".join(facts + (["Firth's penalty"] if model.firth else [])))
+        if model.standardized:
+            self.above.append("The penalty is on standardised columns. Estimates are in raw units.")
+        elif model.l1 or model.l2:
+            self.above.append("The penalty is on the raw columns, so it depends on their units.")
+        if curve is not None:
+            loss = f"{min(curve.losses):.6g}"
+            self.above.append(
+                f"Cross-validation chose {curve.kind}, at a held-out logloss of {loss}."
+            )
+
+    def _describe_terms(self) -> None:
+        model = self.model
+        known = model.baselines
+        baselines = [f"{f.name} = {known[f.name]}" for f in model.features if f.name in known]
+        if baselines and not self.odds_ratios:
             self.below.append(f"Baselines: {'; '.join(baselines)}.")
         if model.dropped_dependent:
             self.below.append(f"Dropped as dependent: {', '.join(model.dropped_dependent)}.")
-        if penalties:
+        if self.odds_ratios:
+            odds = " The intercept's row is odds." if model.has_intercept else ""
+            self.below.append(f"Ratios are for one unit, or against the baseline.{odds}")
+            if any(len(term.variables) > 1 for term in model.design.terms):
+                self.below.append(
+                    "A feature's own ratio holds where those that it interacts with are 0, or at "
+                    "their baselines. An interaction's is a ratio of such ratios."
+                )
+
+    def _describe_inference(self) -> None:
+        inference = self.inference
+        if self.model.l1 or self.model.l2:
             self._withhold(
                 "Standard errors, tests and intervals are withheld: the penalty invalidates them."
             )
-        else:
-            kind = "Wald" if method == "wald" else "profile-likelihood"
-            errors = " Standard errors are robust (HC0)." if robust else ""
-            self.below.append(f"lower and upper are {100 * level:g}% {kind} limits.{errors}")
-        lost = [row["name"] for row in self.table if None in (row["lower"], row["upper"])]
-        if lost and not penalties:
+            return
+        source = "Wald's method"
+        if inference.method == "profile":
+            source = f"the {'penalised ' if self.model.firth else ''}profile likelihood"
+        errors = {"robust": ", with robust errors (HC0)", "clustered": ", with clustered errors"}
+        scale = "" if self.odds_ratios else "estimate, stderr, lower and upper are in log-odds. "
+        if inference.method == "wald":
+            source += errors.get(inference.errors, "")
+        elif inference.robust:
+            source += ", which is not robust. Only stderr is (HC0)"
+        self.below.append(f"{scale}p and the {self.percent} limits are by {source}.")
+        baselines = baseline_names(self.model.design).values()
+        rows = [row for row in self.table if not (self.odds_ratios and row["name"] in baselines)]
+        lost = [row["name"] for row in rows if None in (row["lower"], row["upper"])]
+        if lost:
             self._withhold(f"Floats cannot locate a profile limit of {', '.join(lost)}.")
-        self.below.append(
-            f"Log-likelihood {model.loglik:.8g}, deviance {model.deviance:.8g}, "
-            f"null deviance {model.null_deviance:.8g}"
-        )
+
+    def _describe_figures(self) -> None:
+        model, digits = self.model, self.model.guaranteed_digits
         try:
+            self.below.append(
+                f"Log-likelihood {model.loglik:.8g}, deviance {model.deviance:.8g}, "
+                f"null deviance {model.null_deviance:.8g}"
+            )
             self.below.append(f"AIC {model.aic:.8g}, BIC {model.bic:.8g}")
         except PurelrError as reason:
-            self._withhold(f"{reason}.")
-        digits = model.guaranteed_digits
+            self._withhold(f"{str(reason)[0].upper()}{str(reason)[1:]}.")
         if digits is not None and model.firth:
             self.below.append(
                 f"Guaranteed digits: {digits}, with Firth's leverages held fixed. "
@@ -81,15 +119,56 @@ class Summary:
         if model.row_counts is not None:
             self.below.append(model.row_counts.account())
 
-    def _withhold(self, line: str) -> None:
-        self.below.append(line)
-        self.withheld.append(line)
+    @property
+    def percent(self) -> str:
+        return f"{100 * self.inference.level:g}%"
 
-    def text(self) -> str:
-        keys = ["estimate", "stderr", "z", "p", "lower", "upper"]
-        if any(row["stderr"] is None for row in self.table):
-            keys = keys[:1]
-        rows: list[Iterable[object]] = [[""] + keys + ["odds ratio"]]
+    def cells(self) -> list[list[object]]:
+        """The table for a reader, with its header. An odds ratio is never beside other limits."""
+        ratio = f"odds ratio ({self.percent} limits)" if self.has_errors else "odds ratio"
+        if not self.odds_ratios:
+            keys = TABLE_KEYS[: 7 if self.has_errors else 2]
+            rows = [
+                _in_order_of(row, keys) + [_with_limits(as_odds_ratio(row))] for row in self.table
+            ]
+            return [[""] + keys[1:] + [ratio]] + rows  # type: ignore[return-value]
+        baselines, lines = baseline_names(self.model.design).values(), [["", ratio, "p"]]
         for row in self.table:
-            rows.append([row.get(key) for key in ["name"] + keys] + [odds(row["estimate"])])
-        return "\n".join([self.title] + self.above + ["", aligned(rows), ""] + self.below)
+            text = "1 (baseline)" if row["name"] in baselines else _with_limits(row)
+            lines.append([row["name"], text, "" if row["p"] is None else f"{row['p']:.3g}"])
+        return [list(line if self.has_errors else line[:2]) for line in lines]
+
+    def text(self, format: str = "text") -> str:
+        if format == "text":
+            return "\n".join(
+                [self.title] + self.above + ["", aligned(self.cells()), ""] + self.below
+            )
+        if format == "markdown":
+            above, below = [
+                list(map(markdown_text, x)) for x in ([self.title] + self.above, self.below)
+            ]
+            return "\n\n".join(above + [markdown(self.cells())] + below)
+        if format != "csv":
+            raise InputError(f"format must be 'text', 'markdown' or 'csv', not {repr(format)}")
+        keys = ["name", "estimate", "lower", "upper", "p"] if self.odds_ratios else TABLE_KEYS
+        header = ["name", "odds_ratio" if self.odds_ratios else "estimate"] + keys[2:]
+        return csv([header] + [_in_order_of(row, keys) for row in self.table])
+
+
+def _in_order_of(row: Any, keys: list[str]) -> list[Any]:
+    return [row[key] for key in keys]
+
+
+def _with_limits(row: TableRow) -> str:
+    if row["z"] is None and row["lower"] is None:
+        return _ratio(row["estimate"])
+    return f"{_ratio(row['estimate'])} ({_ratio(row['lower'])} to {_ratio(row['upper'])})"
+
+
+def _ratio(value: "float | None") -> str:
+    """Four digits, or enough to show two of its distance from 1."""
+    if value is None:
+        return "unknown"
+    gap = abs(value - 1)
+    digits = min(12, 2 - math.floor(math.log(gap) / math.log(10))) if 0 < gap < 0.01 else 4
+    return ("{:." + str(digits) + "g}").format(value)

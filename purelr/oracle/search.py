@@ -1,6 +1,7 @@
 """The search for a certificate. Floats propose, and what they say is proved or replaced."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from ..errors import CollinearityError, ConvergenceError, ProofError, SeparationError
@@ -47,8 +48,9 @@ def find_certificate(question: Question, data: Data, digits: int) -> Certificate
 def _is_confirmed(error: CollinearityError, data: Data) -> bool:
     """Whether the exact columns are dependent too. Trying the accused ones first is faster."""
     accused = [j for j, value in enumerate(error.direction) if value]
-    if data.l1 or data.l2:  # Then a dependence elsewhere says nothing about this tie.
-        return not data.l2 and count_dependences(data, accused) > 0
+    if data.l1 or data.l2:  # A tie under l1 depends on the direction's own proportions.
+        moves, _ = data.predictors([Fraction(value) for value in error.direction], offset=0)
+        return not data.l2 and not any(moves)
     return any(count_dependences(data, places) for places in (accused, range(data.size)))
 
 

@@ -5,11 +5,12 @@ import math
 from ..coordinates.standard import Standardised
 from ..maths.objective import Point
 from ..maths.problem import Problem
-from ..runtime.hints import Callable
+from ..runtime.hints import Callable, Matrix
 
 try:
     from .proposer import propose as propose
     from .proposer import propose_downhill as propose_downhill
+    from .proposer import propose_refit as propose_refit
 except ImportError:  # That file may be deleted, at a cost in time only.
 
     def propose(standard: Standardised, point: Point) -> Point:
@@ -19,6 +20,9 @@ except ImportError:  # That file may be deleted, at a cost in time only.
         point: Point, tolerance: float, lowers_loss: Callable[[Point, Point], bool]
     ) -> Point:
         return point
+
+    def propose_refit(best: Point, inverse: Matrix, j: int, width: float) -> "Point | None":
+        return None
 
 
 def null_params(problem: Problem) -> list[float]:

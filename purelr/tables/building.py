@@ -1,5 +1,6 @@
 """From a table that has been read to a problem, unless a doubt stands in the way."""
 
+from ..data.cells import folded
 from ..data.design import Design
 from ..data.labels import Classes
 from ..data.training import Training, block_of
@@ -10,6 +11,7 @@ from ..runtime.portable import as_vector, picker
 from ..verdicts.rank import require_independent
 from .doubts import Doubt, all_at_once
 from .reading import Reading
+from .survey import FIRST_WORD, Column, Piece
 
 # A fit in memory takes about this much for each row, each number, and each indicator up to three.
 ROW_BYTES, NUMBER_BYTES, INDICATOR_BYTES = 400, 80, 40
@@ -72,16 +74,11 @@ def _training(
     reading: Reading, design: Design, l2: float, l1: float, memory: "int | None"
 ) -> Training:
     outcome, intercept = reading.outcome, reading.request.intercept
-    sources = [reading.columns[feature.name] for feature in design.features]
 
     def blocks() -> Iterator[Block]:
         for rows, pieces in reading.rows:
-            values: list[Any] = [
-                picker(pieces[c][1] or ())(reading.places[c]) if c.is_category else pieces[c][0]
-                for c in sources
-            ]
             faults: dict[int, InputError] = {}
-            columns = design.build(values, rows, faults)
+            columns = design.build(raw_values(reading, pieces), rows, faults)
             if faults:
                 raise faults[min(faults)]
             zeros = as_vector([0.0] * len(rows))
@@ -103,6 +100,28 @@ def _training(
     return Training(
         design, reading.classes.labels, made, given_weights, intercept, has_offset, l2, l1
     )
+
+
+def raw_values(reading: Reading, pieces: dict[Column, Piece]) -> list[Any]:
+    """For some rows: each feature's numbers, or the places of its levels."""
+    columns = [reading.columns[feature.name] for feature in reading.design.features]
+    return [
+        picker(pieces[c][1] or ())(reading.places[c]) if c.is_category else pieces[c][0]
+        for c in columns
+    ]
+
+
+def cluster_labels(reading: Reading) -> "list[str | None]":
+    """One for each row of the table. They match as a category's levels do."""
+    column, notation = reading.outcome.roles["clusters"], reading.notation
+    by_value = all(notation.number(word) is not None for word in column.words)
+    names = [notation.level(word, by_value) for word in column.words]
+    names = [folded(name) for name in names] if notation.ignore_case else names
+    labels: "list[str | None]" = []
+    for size, places, _, pieces in reading.rows.with_places():
+        codes = dict(zip(places, pieces[column][1] or ()))
+        labels += [names[codes[i] - FIRST_WORD] if i in codes else None for i in range(size)]
+    return labels
 
 
 def _bytes_a_row(design: Design) -> int:

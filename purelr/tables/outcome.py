@@ -25,7 +25,9 @@ class Outcome:
 
     def doubts(self) -> list[Doubt]:
         numeric = [
-            c for role, c in self.roles.items() if role != "target" or "trials" in self.roles
+            c
+            for role, c in self.roles.items()
+            if role != "clusters" and (role != "target" or "trials" in self.roles)
         ]
         values = {
             meaning(word) for _, word in self.target.present_words()

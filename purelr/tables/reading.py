@@ -4,6 +4,7 @@ from ..data.cells import Notation
 from ..data.design import Design
 from ..data.features import Feature
 from ..errors import InputError, Option
+from ..runtime.floats import INFINITY
 from ..runtime.hints import TYPE_CHECKING, Any, Iterator, Sequence
 from .doubts import Doubt, all_at_once, decide_kind, is_identifier, require_numbers
 from .expansion import coded
@@ -74,6 +75,8 @@ class Reading:
                 and name not in request.must_be_numbers()
             )
             self.columns[name] = Column(name, notation, is_category, declared)
+            if name == request.roles.get("clusters"):
+                self.columns[name] = Column(name, notation, True, declared, INFINITY)
         marks = None if notation.decimal else Marks()
         survey(table, places, list(self.columns.values()), store.append, marks)
         roles = {role: self.columns[name] for role, name in request.roles.items()}
@@ -115,6 +118,8 @@ class Reading:
                 and self._is_padding(column)
             ):
                 request.leave_out(name)
+            elif name == request.roles.get("clusters"):
+                continue
             elif name in request.must_be_numbers() or name in request.roles.values():
                 self._note(column, require_numbers(column))
             elif not column.is_category:

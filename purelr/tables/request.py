@@ -39,7 +39,7 @@ class Request:
             role: self._name(name, role) for role, name in roles.items() if name is not None
         }
         if len(set(self.roles.values())) < len(self.roles):
-            raise InputError("the target, weights, trials and offset need a column each")
+            raise InputError("the target, weights, trials, offset and clusters need a column each")
         if not (baseline is None or hasattr(baseline, "items")):
             raise InputError(f"baseline must be a dict of levels by column, not {shown(baseline)}")
         self.baselines = {
@@ -63,6 +63,13 @@ class Request:
         else:
             self.terms = self._formula_terms(formula)
         for role, name in self.roles.items():
+            if role == "clusters" and name in self.chosen - self.categorical:
+                cause = (
+                    f"{repr(name)} names the clusters, so it can be a feature only as a category"
+                )
+                raise InputError(cause, f"Write C({name}), or copy the column.", [name])
+            if role == "clusters":
+                continue
             if (
                 name in self.chosen and (role == "target" or formula is None)
             ) or name in self.categorical:

@@ -27,9 +27,15 @@ class Column:
     """
 
     def __init__(
-        self, name: str, notation: Notation, is_category: bool, declared: "Sequence[Any] | None"
+        self,
+        name: str,
+        notation: Notation,
+        is_category: bool,
+        declared: "Sequence[Any] | None",
+        most_words: float = MOST_WORDS,
     ):
         self.name, self.notation = name, notation
+        self._most_words = most_words
         self.is_category, self.declared = is_category, declared
         self.words: list[Any] = []
         self.word_rows: list[int] = []  # Where each first stands.
@@ -88,7 +94,7 @@ class Column:
             if cell is None or isinstance(cell, str):  # Each NaN would be a new key.
                 self._codes[cell] = ABSENT
             return ABSENT
-        if len(self.words) < MOST_WORDS:
+        if len(self.words) < self._most_words:
             self._codes[cell] = FIRST_WORD + len(self.words)
             self.words.append(cell)
             self.word_rows.append(row)

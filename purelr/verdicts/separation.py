@@ -37,7 +37,7 @@ def require_both_classes(standard: Standardised, classes: Sequence[Label]) -> No
         require_full_rank(standard.point(null_params(standard.problem)).coordinates)
     label, way = (classes[1], 1) if problem.successes else (classes[0], -1)
     raise SeparationError(
-        f"every row is of class {repr(label)}, so the intercept is infinite",
+        f"every row is of one class, {repr(label)}, so the intercept is infinite",
         ["Add rows of the other class, or set ", Option("firth", True), "."],
         direction=[way] + [0] * len(problem.slope_places),
         complete=True,

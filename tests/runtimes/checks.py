@@ -107,7 +107,8 @@ def message(call, *args):
 
 def check_inference():
     X, y, weights = [[0], [0], [1], [1]], [True, False, True, False], [2, 6, 9, 3]
-    model, null = lr.fit(X, y, weights=weights), lr.fit([[]] * 4, y, weights=weights)
+    model = lr.fit(X, y, weights=weights, weight_kind="frequency")
+    null = lr.fit([[]] * 4, y, weights=weights)
     statistic = null.deviance - model.deviance
     require_close(
         "tests", [model.tests()[0].statistic, model.test_against(null).statistic], [statistic] * 2

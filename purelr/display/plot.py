@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import Optional
 
 Pair = tuple[float, float]
 BLUE, ORANGE, GREY = "#0b62a4", "#d9730d", "#8a8f98"
@@ -92,11 +93,45 @@ class Plot:
     def svg(self) -> str:
         box = f'x="{LEFT}" y="{TOP}" width="{RIGHT - LEFT}" height="{BOTTOM - TOP}"'
         window = f'viewBox="{LEFT} {TOP} {RIGHT - LEFT} {BOTTOM - TOP}"'  # This clips the marks.
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '
-            f'width="{WIDTH}" role="img" font-family="sans-serif" font-size="12">'
-            f'<title>{escape(self.title)}</title><rect width="100%" height="100%" fill="#fff"/>'
+        body = (
             f"<svg {box} {window}>{''.join(self.marks)}</svg>"
             f'<rect {box} fill="none" stroke="{GREY}"/>{"".join(self.axes)}'
-            f'<text x="{LEFT - 10}" y="18">{"".join(self.keys)}</text></svg>'
+            f'<text x="{LEFT - 10}" y="18">{"".join(self.keys)}</text>'
         )
+        return _picture(self.title, HEIGHT, body)
+
+
+def whiskers(rows: Sequence[tuple[str, float, Optional[float], Optional[float]]]) -> str:
+    """Each row's name, and its log-odds with any limits, on an axis that is marked in odds."""
+    low, high = span([0.0, *(value for row in rows for value in row[1:] if value is not None)])
+    left, step, bottom = 190, 20, 20 * len(rows) + 8
+
+    def across(value: float) -> float:
+        return left + (RIGHT - left) * min(1, max(0, (value - low) / (high - low)))
+
+    parts = [f'<path d="M{across(0):.1f} 0V{bottom}" stroke="{GREY}"/>']
+    marks = [value for value in grid(low, high, 8)[1::3] if abs(across(value) - across(0)) > 45]
+    for value in [0.0, *marks]:
+        label = f"{math.exp(value):.3g}" if abs(value) < 700 else f"e^{value:.3g}"
+        parts.append(_text(across(value), bottom + 16, label))
+        parts.append(f'<path d="M{across(value):.1f} {bottom}v4" stroke="{GREY}"/>')
+    for k, (name, estimate, lower, upper) in enumerate(rows):
+        y = step * k + 14
+        parts.append(
+            _text(left - 8, y + 4, name if len(name) <= 28 else f"{name[:13]}…{name[-14:]}", "end")
+        )
+        if lower is not None and upper is not None:
+            parts.append(
+                f'<path d="M{across(lower):.1f} {y}H{across(upper):.1f}" stroke="{BLUE}"/>'
+            )
+        parts.append(f'<circle cx="{across(estimate):.1f}" cy="{y}" r="3.5" fill="{BLUE}"/>')
+    parts.append(f'<path d="M{left} {bottom}H{RIGHT}" stroke="{GREY}"/>')
+    return _picture("odds ratios", bottom + 26, "".join(parts))
+
+
+def _picture(title: str, height: int, body: str) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
+        f'width="{WIDTH}" role="img" font-family="sans-serif" font-size="12">'
+        f'<title>{escape(title)}</title><rect width="100%" height="100%" fill="#fff"/>{body}</svg>'
+    )

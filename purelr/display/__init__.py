@@ -1,0 +1,1 @@
+"""HTML and SVG, for the report and for notebooks. Nothing else needs this folder."""

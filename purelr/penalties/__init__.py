@@ -1,0 +1,1 @@
+"""Penalties on standardised columns, and their choice by cross-validation. A plain fit has none."""
