@@ -25,6 +25,7 @@ sys.path.insert(0, str(ROOT))
 
 import purelr  # noqa: E402
 from purelr import fit, fit_stream, fit_table, oracle  # noqa: E402
+from purelr.export import export  # noqa: E402
 
 PURELR = [sys.executable, "-m", "purelr"]
 PENGUINS = ROOT / "examples" / "penguins.csv"
@@ -91,6 +92,8 @@ def operations():
     base, model = timed(lambda: fit(X, y))
     proof, top, wide = oracle.certify(X, y), purelr.l1_max(X, y), sample(100, 1000)
     unscaled = [[x * 10.0 ** (j % 7 - 2) + j for j, x in enumerate(row)] for row in wide[0]]
+    judge, scorer, record = oracle.Judge(X, y), {}, dict(zip(model.names[1:], X[0]))
+    exec(export(model, "python"), scorer)
     options = {
         "l2": {"l2": 1},
         "l1, at a tenth of l1_max": {"l1": top / 10},
@@ -106,9 +109,22 @@ def operations():
         "fit_stream": lambda: fit_stream(lambda: zip(X, y)),
         "fit and standard errors": lambda: fit(X, y).stderr,
         "fit and summary": lambda: fit(X, y).summary(),
-        "robust errors": lambda: model.robust_stderr,
-        "profile intervals, all 21": lambda: model.intervals(method="profile"),
+        "fit, l1, standardised": partial(fit, X, y, l1=5, standardize=True),
+        "fit, l1 by cross-validation": partial(fit, X, y, l1="cv"),
+        "fit, l2 by cross-validation": partial(fit, X, y, l2="cv"),
+        "fit and robust errors": lambda: fit(X, y).robust_stderr,
+        "fit and sampling errors": lambda: fit(X, y, weights=2, weight_kind="sampling").stderr,
+        "fit and errors in 100 clusters": lambda: fit(X, y, clusters=[*range(100)] * 20).stderr,
+        "fit and profile intervals, all 21": lambda: fit(X, y).intervals(method="profile"),
         "likelihood-ratio tests, all 20": model.tests,
+        "marginal effects, all 20": model.marginal_effects,
+        "a contrast": lambda: model.contrast(*X[:2]),
+        "a table of odds ratios": lambda: model.summary(odds_ratios=True),
+        "Cook's distance": model.cooks_distance,
+        "evaluate and Hosmer-Lemeshow": lambda: model.evaluate(X, y).hosmer_lemeshow(),
+        "every chart": model.plot,
+        "export to C": lambda: export(model, "c"),
+        "the Python scorer, one row": lambda: scorer["predict_proba"](record),
         "residuals and leverage": lambda: (model.residuals(), model.leverage()),
         "predict, all rows": lambda: model.predict_proba(X),
         "predict, one row": lambda: model.predict_proba(X[:1]),
@@ -123,6 +139,8 @@ def operations():
         ],
         "certify": lambda: oracle.certify(X, y),
         "verify": lambda: oracle.verify(proof.certificate, X, y),
+        "check": lambda: oracle.check(model.params, X, y),
+        "one more answer, by a Judge": lambda: judge.check(model.params),
         "check, with a diagnosis": lambda: oracle.check([2 * b for b in model.params], X, y),
     }
     yield "operation", "time", "plain fits"
@@ -155,6 +173,8 @@ def tables():
         "fit_table",
         "summary",
         "tests",
+        "effects",
+        "l1 by cv",
         "predict",
         "evaluate",
         "Firth",
@@ -170,6 +190,8 @@ def tables():
         calls = [
             lambda columns=columns: fit_table(columns, "y").summary(),
             model.tests,
+            model.marginal_effects,
+            partial(fit_table, columns, "y", l1="cv"),
             partial(model.predict_proba, columns),
             partial(model.evaluate, columns, "y"),
             partial(fit_table, columns, "y", firth=True),
@@ -181,7 +203,7 @@ def tables():
 
 
 def firth_profiles():
-    """Whole processes, on the credit table: Firth's fit with every profile limit."""
+    """Whole processes, on the credit table: Firth's fit with every p and profile limit."""
     yield "program", "time"
     with tempfile.TemporaryDirectory() as folder:
         path = write_csv(Path(folder, "table.csv"), table(*REAL_SHAPES["credit 1000"]))
@@ -291,6 +313,9 @@ def commands():
             "verify": ["verify", proof, *penguins],
             "check": ["check", *penguins, "--params", model],
             "conform --export": ["conform", "--export", page],
+            "export": ["export", model, "--to", "sql"],
+            "vectors, all of binary16": ["vectors", "sigmoid", "--format", "binary16"],
+            "vendor --only fit": ["vendor", copy, "--only", "fit"],
             "vendor": ["vendor", copy],
             "selftest": ["selftest"],
             "fit --save, census": ["fit", big, "--target", "y", "--save", model],

@@ -51,9 +51,8 @@ class Inference:
             raise InputError([Option("level"), " must be above 0 and below 1"])
         if method not in (None, "wald", "profile"):
             raise InputError(f"method must be 'wald' or 'profile', not {repr(method)}")
-        if robust is None:
-            robust = self.robust and (bool(self.design) or method != "profile")
-        method = method or ("wald" if robust else self.method)
+        method = method or ("wald" if robust and not self.robust else self.method)
+        robust = self.robust if robust is None else robust
         if method == "profile":
             self.require_likelihood("profile intervals")
         other = Inference(method, robust, self.level if level is None else level)

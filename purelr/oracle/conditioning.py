@@ -13,7 +13,7 @@ from typing import Any
 
 from .verifier import Data, context
 
-DIGITS = 50  # Nearly dependent doubles can cancel 20 of them.
+DIGITS = 38  # Nearly dependent doubles can cancel 20 of them.
 
 
 class Sensitivity:
