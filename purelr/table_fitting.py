@@ -1,6 +1,6 @@
 """`fit_table`: what the `fit` command does, for a table in Python."""
 
-from .data.cells import Notation
+from .data.cells import Notation, read_words
 from .data.tables import ColumnTable, read_container, require_same_index
 from .data.training import Training
 from .data.values import read_flag
@@ -42,7 +42,7 @@ def fit_table(
     learning_rate: "float | None" = None,
     on_step: "Callable[[Step], object] | None" = None,
     standardize: "bool | None" = None,
-    folds: "int | Iterable[object] | None" = None,
+    folds: "int | str | Iterable[object] | None" = None,
     seed: int = 0,
     weight_kind: "str | None" = None,
     clusters: "str | Iterable[object] | None" = None,
@@ -56,7 +56,7 @@ def fit_table(
         categorical: Columns whose numbers are codes.
         baseline: For some categories, the level that the others are measured against.
         weights, trials, offset: A column's name, or numbers. With trials, the target is a count.
-        clusters: A column's name, or labels.
+        clusters, folds: A column's name, or labels.
         missing, not_missing: More marks of a missing value; and words, such as NA, that are not.
         decimal: "." or ",", for numbers that are text. By default they show which.
         ignore_case: Merge levels that differ only in letter case.
@@ -84,6 +84,8 @@ def fit_table(
         roles[role] = None if value is None else data.name_for(role, value)
     if isinstance(clusters, str):
         roles["clusters"], clusters = clusters, None
+    if isinstance(folds, str):
+        exclude, folds = read_words(exclude, "exclude") + [folds], data.cells(data.index(folds))
     has_weights = weights is not None or trials is not None
     extras = Extras(l2, l1, standardize, folds, seed, weight_kind, clusters, table, has_weights)
     request = Request(data, parsed, roles, features, exclude, categorical, baseline, intercept)

@@ -246,7 +246,7 @@ def test_p_and_the_limits_agree_and_a_saved_model_keeps_them(options, run, save,
 
 @pytest.mark.parametrize("kind", ["l1", "l2"])
 def test_cross_validation_matches_glmnet_on_the_same_folds(kind):
-    model = fit_table(DATA, WIDE, folds=DATA["fold"], **{kind: "cv"}, **WEIGHTED)
+    model = fit_table(DATA, WIDE, folds="fold", **{kind: "cv"}, **WEIGHTED)
     curve, true = model.cross_validation, R[kind]
     assert curve.losses == close(true["losses"][: len(curve.losses)], 1e-6)
     assert curve.errors == close(true["errors"][: len(curve.losses)], 1e-5)
@@ -330,7 +330,7 @@ def test_folds_are_seeded_and_stratified(run, save, tmp_path):
         ({"weights": "w", "weight_kind": "sampling", "firth": True}, "on whose scale"),
         ({"clusters": "site", "l2": 1}, "do not combine with a penalty"),
         ({"clusters": [None, *DATA["site"][1:]]}, "row 0 of clusters is missing"),
-        ({"clusters": "age"}, "only as a category"),
+        ({"clusters": "age"}, "names the clusters"),
     ],
 )
 def test_an_impossible_combination_is_an_error(options, cause):
@@ -388,3 +388,33 @@ def test_a_copy_keeps_its_methods_and_a_pickle_explains():
     for method in ("tests", "residuals", "leverage", "cooks_distance", "marginal_effects"):
         with pytest.raises(PurelrError, match="need the training rows"):
             getattr(pickle.loads(pickle.dumps(model)), method)()
+
+
+def test_an_error_that_the_clusters_leave_at_zero_is_withheld():
+    model = fit_table(DATA, "y ~ race", clusters=DATA["race"])
+    assert column(model.table(), "p") == [None] * 3 and "no error to measure" in model.summary()
+
+
+def test_what_a_dropped_column_leaves_open_is_not_estimated(run, save):
+    rows = [
+        {**r, "old": r["age"] > 45} for r in RECORDS if not (r["age"] > 45 and r["race"] == "c")
+    ]
+    model = fit_table(rows, "y ~ old*race + noise", drop_dependent=True)
+    assert column(model.marginal_effects(), "name") == ["noise"]
+    young = {"old": False, "race": "c", "noise": 0}
+    assert reloaded(model).contrast(young, {**young, "race": "a"})["p"] > 0
+    with pytest.raises(PurelrError, match="leave open"):
+        reloaded(model).contrast(young, {**young, "old": True})
+    options = "--formula", "y ~ old*race + noise", "--drop-dependent", "--effects"
+    assert "no effect is shown for old, race" in run("fit", as_file(save, rows), *options)[2]
+
+
+def test_odds_are_not_shown_as_ratios():
+    lines = fit_table(DATA, "y ~ race + age - 1").summary(odds_ratios=True).splitlines()[4:8]
+    assert [" odds " in line for line in lines] == [True, True, True, False]
+
+
+def test_a_contrast_of_one_parameter_agrees_with_firths_table():
+    model = reloaded(fit_table(SMALL, "y ~ race + noise", firth=True))
+    row, own = model.contrast(*({"race": race, "noise": 1} for race in "ac")), model.table()[2]
+    assert [row["p"], row["lower"], row["upper"]] == close([own["p"], -own["upper"], -own["lower"]])

@@ -60,7 +60,15 @@ def cases():
         [
             *({"g": value} for value in ("purple", "RED", None, "", "NA")),
             *({"b": value} for value in (None, "", "NA", -127)),
-            *({"a": 0}, {"a": -1}, {"code": 3}, {"code": None}, {"flag": None}, {"base": None}),
+            *(
+                {"a": 0},
+                {"a": -1},
+                {"code": 3},
+                {"code": "true"},
+                {"code": None},
+                {"flag": None},
+                {"base": None},
+            ),
         ],
     )
     columns = {ODD_NAME: one_of(*ODD_LEVELS), "x0": between(0, 9), "xz": between(0, 9)}
@@ -217,6 +225,39 @@ def test_sql(name, engine, as_text):
         database.execute(f"INSERT INTO t VALUES (?{', ?' * len(cells)})", [place, *cells])
     rows = database.execute(f"SELECT {export(model, 'sql')} FROM t ORDER BY place").fetchall()
     require_scores([value for (value,) in rows], truths)
+
+
+def test_sql_scores_nothing_that_the_model_would_not():
+    if not sqlite_has_maths():
+        pytest.skip("this SQLite was built without its maths functions")
+
+    def score(model, columns):
+        query = f"SELECT {export(model, 'sql')} FROM (SELECT {columns})"
+        return sqlite3.connect(":memory:").execute(query).fetchone()[0]
+
+    smoker = Model.from_params([0, 1], names=[Feature("smoker", ["never", "smoker"])])
+    year = Model.from_params([0, 1], names=["2020"])
+    assert score(smoker, "1 AS other") is score(year, "1 AS other") is None
+    assert (
+        score(smoker, "'smoker' AS smoker")
+        == score(year, '1 AS "2020"')
+        == close(0.7310585786300049)
+    )
+    commas = fit_table({"x": ["1,5", "2", "3", "4"], "y": [0, 1, 0, 1]}, "y", decimal=",")
+    assert score(commas, "'1.234' AS x") is None and score(commas, "1.234 AS x") > 0
+    with pytest.raises(InputError, match="letter case"):
+        export(Model.from_params([0, 1, 2], names=["T", "t"]), "sql")
+
+
+def test_long_codes_and_cancelling_terms(tmp_path):
+    table = {"k": [20240100] * 3 + [20240101] * 3, "y": [0, 0, 1, 0, 1, 1]}
+    model, records = (
+        fit_table(table, "y ~ C(k)", missing=1e99),
+        [{"k": 20240101}, {"k": 20240101.0}],
+    )
+    assert by_c(model, records, tmp_path, float32=True) == [close(2 / 3, 1e-6), None]
+    model, rows = made("y ~ t*c", {"t": between(1.7e9, 1.7e9 + 100, 0), "c": one_of("a", "b")})
+    assert by_c(model, rows, tmp_path) == close(model.predict_proba(rows), 1e-6)
 
 
 def sqlite_has_maths():

@@ -213,7 +213,7 @@ def test_the_slim_file_predicts_or_refuses(slim):
     assert (model.params, model.names[1]) == (close(full.params), "dose")
     assert model.predict(X) == full.predict(X) and max(model.error_bound) < 1e-12
     assert slim.Model.from_params(model.params).predict(X, threshold=0.3) == [0, 1, 1, 1]
-    for bad in ([{"dose": 1}], {"dose": [1]}, [[1, 2]], [[math.nan]], [["1"]], [1]):
+    for bad in ([{"dose": 1}], {"dose": [1]}, [[1, 2]], [[math.nan]], [["1"]], [1], 3):
         with pytest.raises(slim.InputError):
             model.predict(bad)
     for options in ({"firth": True}, {"solver": "gd"}):

@@ -17,16 +17,20 @@ def run_contrast(args: argparse.Namespace) -> int:
     known = [feature.name for feature in model.features]
     known += [str(model.metadata.get("offset"))] if model.has_offset else []
     record = _record(args.record, known)
-    row = model.contrast(record, {**record, **_record(args.other, known)})
+    row, method = model._contrast(record, {**record, **_record(args.other, known)}, model.inference)
     ratio = as_odds_ratio(row)
     if args.json:
-        print(as_json({**row, "method": "wald", "odds_ratio": ratio}), end="")
+        print(as_json({**row, "method": method, "odds_ratio": ratio}), end="")
         return 0
     rows = [{**row, "name": "difference in log-odds"}, {**ratio, "name": "odds ratio"}]
     show(f"The first record against the other, for P({model.classes[1]!r}):\n")
     show(aligned([["", *TABLE_KEYS[1:]], *(line.values() for line in rows)]))
     if row["stderr"] is not None:
-        show(f"\np and the {100 * model.inference.level:g}% limits are by Wald's method.")
+        source = "Wald's method" if method == "wald" else "the profile likelihood"
+        doubt = " In sparse data it can be far from Firth's own." * (
+            model.firth and method == "wald"
+        )
+        show(f"\np and the {100 * model.inference.level:g}% limits are by {source}.{doubt}")
     return 0
 
 

@@ -5,6 +5,7 @@ import math
 
 from ..errors import InputError, PurelrError
 from ..extras import Extras
+from ..inference.effects import undetermined
 from ..method import Method
 from ..model.fitted import FittedModel
 from ..model.layout import aligned, csv, markdown
@@ -53,6 +54,8 @@ def run_fit(args: argparse.Namespace) -> int:
         status[0] = "tests and effects"
         tests = [vars(test) for test in model.tests()] if args.tests else []
         effects: list[Any] = model.marginal_effects() if args.effects else []
+        if args.effects and (left_out := ", ".join(undetermined(model.design))):
+            note(f"no effect is shown for {left_out}: dependent columns leave it undetermined")
         status[0] = "writing"
         model.metadata.update(_how_the_file_was_read(reading, args))
         _write_files(args, model, reading, summary, {TESTS: tests, EFFECTS: effects}, losses)

@@ -5,7 +5,7 @@ What only saves time does nothing here, and what is left out says so. Data have 
 
 from ..check.answer import Answer
 from ..data.training import Training
-from ..data.values import as_sequence, read_per_row, read_vector
+from ..data.values import as_sequence, iterate, read_per_row, read_vector
 from ..errors import InputError
 from ..inference.metrics import cutoff
 from ..maths.dense import Dense
@@ -59,7 +59,11 @@ def field_names(record: Any) -> None:
 
 def read_container(X: Any) -> list[Any]:
     field_names(X)
-    return [field_names(row) or tuple(as_sequence(row, "a row of X")) for row in X]  # type: ignore[func-returns-value]
+    rows = []
+    for row in iterate(X, "X"):
+        field_names(row)
+        rows.append(tuple(iterate(row, "a row of X")))  # A generator may reuse its buffer.
+    return rows
 
 
 def meaning(label: Any) -> "float | str":
@@ -87,6 +91,8 @@ class Model:
 
     def __init__(self, params: Numbers, intercept: bool = True, names: Any = None):
         self.params, self.classes = list(read_vector(params, "params")), [0, 1]
+        if intercept and not self.params:
+            raise InputError("params is empty, so it has no intercept")
         self.intercept = self.params[0] if intercept else 0.0
         self.coef = self.params[1:] if intercept else self.params[:]
         self._columns, self.has_offset = design_for_rows([self.coef], names).columns, False

@@ -3,7 +3,7 @@
 import math
 
 from ..errors import InputError, Option
-from ..runtime.floats import LARGE, NAN
+from ..runtime.floats import DOUBLE, LARGE, NAN
 from ..runtime.hints import Any, Iterable, Sequence, Vector
 from ..runtime.portable import NOT_A_NUMBER, casefold, packed, tidied
 from .values import DATE_REMEDY, is_boolean, is_date, iterate, plain_numbers, read_flag, shown
@@ -34,6 +34,7 @@ MISSING = set(
 MISSING |= {"", "#n/a n/a", "1.#qnan", "-1.#qnan", "1.#ind", "-1.#ind", "#getting_data"}
 MISSING |= {"." + letter for letter in "abcdefghijklmnopqrstuvwxyz"}
 MISSING_NUMBER = {"none", "missing", "nil", "nat", "-", "--", "\u2013", "\u2014"}  # Or levels.
+LONG_CODE = 1e15 if DOUBLE else 2**24  # From here, a float would lose a code's last digits.
 BOOLEANS = {"false": 0.0, "true": 1.0}
 
 
@@ -150,11 +151,11 @@ class Notation:
         value = self.number(cell)
         if value is None:
             return tidied(str(cell))
-        if abs(value) >= 1e15:  # A long code, whose last digits a float would lose.
+        if abs(value) >= LONG_CODE:
             try:
-                return str(int(cell))
+                return str(int(cell)) if DOUBLE or not isinstance(cell, float) else f"about {cell}"
             except ValueError:
-                pass
+                return number_text(value) if DOUBLE else tidied(cell)
         return number_text(value)
 
     def bad_number(self, row: int, column: str, cell: Any) -> InputError:

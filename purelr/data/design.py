@@ -22,6 +22,7 @@ class Design:
         self.features, self.notation = list(features), notation
         self.terms = [Term([Variable(f)]) for f in features] if terms is None else list(terms)
         self.columns = [name for term in self.terms for name in term.columns]
+        self.aliased: list[str] = []  # The columns in any dependence for which one was dropped.
         self.term_names = [term.name for term in self.terms for _ in term.columns]  # By column.
         for names in (self.columns, [feature.name for feature in features]):
             if len(set(names)) < len(names):

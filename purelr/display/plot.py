@@ -110,9 +110,8 @@ def whiskers(rows: Sequence[tuple[str, float, Optional[float], Optional[float]]]
         return left + (RIGHT - left) * min(1, max(0, (value - low) / (high - low)))
 
     parts = [f'<path d="M{across(0):.1f} 0V{bottom}" stroke="{GREY}"/>']
-    marks = [value for value in grid(low, high, 8)[1::3] if abs(across(value) - across(0)) > 45]
-    for value in [0.0, *marks]:
-        label = f"{math.exp(value):.3g}" if abs(value) < 700 else f"e^{value:.3g}"
+    for value in _round_ratios(low, high):
+        label = f"{math.exp(value):.4g}" if abs(value) < 700 else f"e^{value:.3g}"
         parts.append(_text(across(value), bottom + 16, label))
         parts.append(f'<path d="M{across(value):.1f} {bottom}v4" stroke="{GREY}"/>')
     for k, (name, estimate, lower, upper) in enumerate(rows):
@@ -127,6 +126,14 @@ def whiskers(rows: Sequence[tuple[str, float, Optional[float], Optional[float]]]
         parts.append(f'<circle cx="{across(estimate):.1f}" cy="{y}" r="3.5" fill="{BLUE}"/>')
     parts.append(f'<path d="M{left} {bottom}H{RIGHT}" stroke="{GREY}"/>')
     return _picture("odds ratios", bottom + 26, "".join(parts))
+
+
+def _round_ratios(low: float, high: float) -> list[float]:
+    """The logs of up to four round odds ratios in this range, 1 among them."""
+    steps = [math.log(base) for base in (1.001, 1.01, 1.1, 1.5, 2, 4, 10)]
+    tens = max(1, math.ceil((high - low) / 4 / steps[-1]))
+    step = next((step for step in steps if (high - low) / step < 4), tens * steps[-1])
+    return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
 def _picture(title: str, height: int, body: str) -> str:

@@ -36,6 +36,7 @@ def report(
     parts = [f"<h1>{title}</h1>", notes(summary.above), table(header, rows), notes(summary.below)]
     for heading, lines in sections.items():
         parts += [f"<h2>{escape(heading)}</h2>", records(lines)] if lines else []
+    parts.append("<h2>Charts</h2>")
     parts += [chart.html() for chart in [*model_charts(model), loss_chart(losses)]]
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'

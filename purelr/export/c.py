@@ -1,5 +1,6 @@
 """A scorer that is one C99 header, with no allocation."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from string import Template
@@ -70,7 +71,7 @@ $compare
 
 static inline int ${p}_is_code(const ${p}_field *field, long long code) {
     if (field && field->kind == 'i') return field->integer == code;
-    return ${p}_number(field) == ($real)code && (long long)($real)code == code;
+    return ${p}_number(field) == ($real)code && fabs$f(($real)code) * ${limits}_EPSILON < 2;
 }
 
 static inline $real ${p}_sigmoid($real z) {
@@ -152,7 +153,8 @@ class _C(Spelling):
             yield f"const {self.real} x{j} = {p}_number(f{j});"
             yield f"if (isnan(x{j})) return {name};"
             return
-        tests = {f"{p}_is_text(f{j}, {_string(text)})": k for text, k in field.texts.items()}
+        texts = field.texts or {level: k for k, level in enumerate(field.levels)}
+        tests = {f"{p}_is_text(f{j}, {_string(text)})": k for text, k in texts.items()}
         for code, k in field.codes.items():
             whole, other = (
                 f"{p}_is_code(f{j}, {int(code)})",
@@ -169,7 +171,7 @@ class _C(Spelling):
             slack = f"f{addend.exact_field}->kind == 'i' ? 0 : {slack}"
         return f"        {{{_string(addend.name)}, {self.addend(addend)}, {slack}}},\n"
 
-    def sample(self, record: "dict[str, str | float]", true: float) -> str:
+    def sample(self, record: "dict[str, str | float]", true: float, error: float) -> str:
         macro, fields = self.prefix.upper(), []
         for name, value in record.items():
             if isinstance(value, str):
@@ -179,7 +181,7 @@ class _C(Spelling):
             else:
                 fields.append(f"{macro}_NUMBER({_string(name)}, {value!r})")
         array = f"(const {self.prefix}_field[]){{{', '.join(fields)}}}" if fields else "NULL"
-        limit = self.number(MOST_MOVED if self.suffix else 1e-12)
+        limit = self.number(MOST_MOVED if self.suffix else error)
         return (
             f"    if ({self.prefix}_predict({array}, {len(fields)}, &got) ||\n"
             f"        fabs{self.suffix}(got - {self.number(true)}) > {limit}) return 0;\n"
@@ -191,7 +193,8 @@ def as_c(description: Description, float32: bool, prefix: str) -> str:
         raise InputError([Option("prefix"), " must be a name in lower case, such as risk_v2"])
     c = _C(float32, prefix)
     lines = [line for j, field in enumerate(description.fields) for line in c.reading(j, field)]
-    tests = ["isfinite(value)", *(f"value != {c.number(mark)}" for mark in description.sentinels)]
+    marks = [m for m in description.sentinels if not float32 or math.isfinite(BINARY32.rounded(m))]
+    tests = ["isfinite(value)", *(f"value != {c.number(mark)}" for mark in marks)]
     return TEMPLATE.substitute(
         title=description.title,
         p=prefix,

@@ -33,6 +33,12 @@ class Field(NamedTuple):
     name: str
     texts: dict[str, int]
     codes: dict[float, int]
+    levels: Sequence[str] = ()
+
+    @property
+    def takes_true_and_false(self) -> bool:
+        """As 1 and 0. Among other codes, they would be unseen levels."""
+        return set(self.codes) <= {0, 1}
 
     @property
     def is_number(self) -> bool:
@@ -93,28 +99,30 @@ class Description:
 
     def require_float32_will_do(self) -> None:
         """For rows like those of the fit. The Python and C scorers also test each row."""
-        model, centres = self.model, self.model.centres
-        reaches = [USUAL_REACH * abs(b) * spread for b, spread in zip(model.coef, centres.spreads)]
-        by_column = dict(zip(model.design.columns, reaches))
-        by_term = {
-            t.name: max(by_column[c] for c in t.columns) for t in model.design.terms if t.columns
-        }
         for addend in self.addends:
             if not all(
                 math.isfinite(BINARY32.rounded(v)) for v in [addend.centre, *addend.effects]
             ):
                 raise _too_coarse(addend.name, "is out of the range of 32-bit floats", 0)
-        errors = {
-            a.name: self.roundings * by_term.get(a.name, 0) + (a.exact_field is None) * a.slack
-            for a in self.addends[1:]
-        }
-        level = self.roundings * abs(self.addends[0].effects[0])
-        if errors and could_move(0.0, level + sum(errors.values()), BINARY32.roundoff):
-            numbers = [addend for addend in self.addends[1:] if addend.factors] or self.addends[1:]
-            worst = max(numbers, key=lambda addend: errors[addend.name])
-            name = worst.name if any(centres.spreads) else " or ".join(a.name for a in numbers)
-            cause = f"could move a probability by more than {MOST_MOVED} in 32-bit floats"
-            raise _too_coarse(name, cause, worst.centre)
+        total = sum(map(self._usual_roundings, self.addends))
+        if len(self.addends) == 1 or not could_move(0.0, total, BINARY32.roundoff):
+            return
+        suspects = [addend for addend in self.addends[1:] if addend.factors] or self.addends[1:]
+        worst = max(suspects, key=self._usual_roundings)
+        knows_columns = any(self.model.centres.spreads)  # If not, only the intercept shows it.
+        name = worst.name if knows_columns else " or ".join(addend.name for addend in suspects)
+        cause = f"could move a probability by more than {MOST_MOVED} in 32-bit floats"
+        raise _too_coarse(name, cause, worst.centre)
+
+    def _usual_roundings(self, addend: Addend) -> float:
+        """The error that this addend may put in z, in roundings, if whole numbers come as ints."""
+        model = self.model
+        columns = zip(model.design.term_names, model.coef, model.centres.spreads)
+        sizes = [
+            USUAL_REACH * abs(b) * spread for name, b, spread in columns if name == addend.name
+        ]
+        size = abs(addend.effects[0]) if addend is self.addends[0] else max(sizes, default=0.0)
+        return self.roundings * size + (addend.slack if addend.exact_field is None else 0.0)
 
 
 def _too_coarse(name: str, cause: str, centre: float) -> InputError:
@@ -146,7 +154,7 @@ def _field(feature: Feature, ignore_case: bool) -> Field:
     codes = {v: k for k, v in enumerate(values) if not isinstance(v, str) and abs(v) < 1e15}
     are_numbers = feature.by_value and all(PLAIN.number(level) is not None for level in levels)
     if len(codes) == len(levels) and (are_numbers or set(codes) <= {0, 1}):
-        return Field(feature.name, {}, codes)
+        return Field(feature.name, {}, codes, levels)
     texts: dict[str, int] = {}
     for place, level in enumerate(levels):
         spellings = [level, tidied(level)]
@@ -156,7 +164,7 @@ def _field(feature: Feature, ignore_case: bool) -> Field:
             if texts.setdefault(text, place) != place:
                 cause = f"two levels of {feature.name} differ only in their spaces or letter case"
                 raise InputError(cause, "Rename one.", [feature.name])
-    return Field(feature.name, texts, {})
+    return Field(feature.name, texts, {}, levels)
 
 
 def require_encodable(text: str) -> str:

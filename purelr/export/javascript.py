@@ -29,12 +29,13 @@ function text(record, name) {{
   return isUsable && value === value ? String(value).trim().replace(/\s+/g, " "){lower} : null;
 }}
 
-function number(record, name) {{
+function number(record, name, takesTruth = true) {{
   const word = String(text(record, name)).toLowerCase();
   const given = record instanceof Map ? record.get(name) : record[name];
   const plain = {plain};
   const isNumber = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/.test(plain);
-  const value = word === "true" ? 1 : word === "false" ? 0 : isNumber ? Number(plain) : NaN;
+  const truth = takesTruth ? ["false", "true"].indexOf(word) : -1;
+  const value = truth >= 0 ? truth : isNumber ? Number(plain) : NaN;
   if (Math.abs(value) < 1e300{sentinels}) return value;
   throw new RangeError(`${{name}} is missing, or is not a number: ${{String(given)}}`);
 }}
@@ -47,10 +48,10 @@ function level(name, value, places) {{
 
 function selfTest() {{
   // The probabilities are correctly rounded, by purelr's oracle.
-  for (const [fields, truth] of [
+  for (const [fields, truth, limit] of [
 {samples}  ]) {{
     const error = Math.abs(predictProba(new Map(fields)) - truth);
-    if (!(error <= 1e-12)) throw new Error("this scorer computes wrongly here");
+    if (!(error <= limit)) throw new Error("this scorer computes wrongly here");
   }}
   return "The scorer passes its checks.";
 }}
@@ -73,7 +74,7 @@ class _JavaScript(Spelling):
 
 def as_javascript(description: Description) -> str:
     fields, sentinels = enumerate(description.fields), description.sentinels
-    pairs = [[list(record.items()), true] for record, true in samples(description)]
+    pairs = [[list(record.items()), *rest] for record, *rest in samples(description)]
     return TEMPLATE.format(
         title=description.title,
         readings="".join(f"  const x{j} = {_reading(field)};\n" for j, field in fields),
@@ -89,8 +90,10 @@ def _reading(field: Field) -> str:
     name = _literal(field.name)
     if field.is_number:
         return f"number(record, {name})"
-    reader, places = ("number", field.codes) if field.codes else ("text", field.texts)
-    return f"level({name}, {reader}(record, {name}), {_literal(list(places.items()))})"
+    if field.texts:
+        return f"level({name}, text(record, {name}), {_literal(list(field.texts.items()))})"
+    truth = "" if field.takes_true_and_false else ", false"
+    return f"level({name}, number(record, {name}{truth}), {_literal(list(field.codes.items()))})"
 
 
 def _literal(value: object) -> str:

@@ -40,8 +40,9 @@ def sigmoid(z):
     return 1 / (1 + exp(-z)) if z >= 0 else exp(z) / (1 + exp(z))
 
 
-def number(record, name):
+def number(record, name, takes_truth=True):
     value = record.get(name)
+    is_truth = str(value).strip().lower() in ("false", "true")
     try:
         if isinstance(value, str):
             text = value.strip().lower().replace("_", "!"){decimal}
@@ -49,7 +50,7 @@ def number(record, name):
             value = int(text) if text.lstrip("+-").isdigit() else float(text)
         elif not isinstance(value, int):  # An int stays exact until its centre is subtracted.
             value = float(value)
-        if abs(value) < 1e300{sentinels}:
+        if abs(value) < 1e300 and (takes_truth or not is_truth){sentinels}:
             return value
     except (TypeError, ValueError, OverflowError):
         pass
@@ -58,22 +59,22 @@ def number(record, name):
 
 def text(record, name):
     value = record.get(name)
-    if isinstance(value, float) and value % 1 == 0:
+    if isinstance(value, float) and value % 1 == 0 and abs(value) * ROUNDING < 1:
         value = int(value)
     return None if value is None or value != value else " ".join(str(value).split()){lower}
 
 
 def level(name, value, places):
-    if value not in places:
+    if value not in places or (isinstance(value, float) and abs(value) * ROUNDING >= 1):
         raise ValueError(name + " is missing, or is not one of the model's levels")
     return places[value]
 
 
 def self_test():
     # The probabilities are correctly rounded, by purelr's oracle.
-    for record, true in (
+    for record, true, limit in (
 {samples}    ):
-        if not abs(predict_proba(record) - true) <= (1e-12 if ROUNDING < 1e-9 else {most}):
+        if not abs(predict_proba(record) - true) <= (limit if ROUNDING < 1e-9 else {most}):
             raise ValueError("this scorer computes wrongly here")
     return "The scorer passes its checks."
 
@@ -101,7 +102,7 @@ def as_python(description: Description) -> str:
         decimal='.replace(".", "!").replace(",", ".")' if comma else "",
         sentinels=f" and value not in {tuple(sentinels)}" if sentinels else "",
         lower=".lower()" if description.ignore_case else "",
-        samples=_lines([f"({record!a}, {true!r})," for record, true in samples(description)], 2),
+        samples=_lines([f"{sample!a}," for sample in samples(description)], 2),
     )
 
 
@@ -110,8 +111,10 @@ def _reading(field: Field) -> str:
     if field.is_number:
         return f"number(record, {name})"
     codes = {int(code) if code.is_integer() else code: k for code, k in field.codes.items()}
-    reader = "number" if codes else "text"
-    return f"level({name}, {reader}(record, {name}), {codes or field.texts!a})"
+    if field.texts:
+        return f"level({name}, text(record, {name}), {field.texts!a})"
+    truth = "" if field.takes_true_and_false else ", False"
+    return f"level({name}, number(record, {name}{truth}), {codes!a})"
 
 
 def _addend(addend: Addend) -> str:

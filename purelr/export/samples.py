@@ -12,7 +12,8 @@ STEPS = (0.5, 1.0, 0.75, 1.25, 0.6, 0.9)  # From a column's centre, in spreads.
 WANTED = 3
 
 
-def samples(description: Description) -> list[tuple[Record, float]]:
+def samples(description: Description) -> list[tuple[Record, float, float]]:
+    """Each with its probability, and the error that doubles may make in that."""
     model, found = description.model, []
     for count, step in enumerate(STEPS):
         record = {
@@ -25,15 +26,20 @@ def samples(description: Description) -> list[tuple[Record, float]]:
         except InputError:  # It hit a mark of a missing value, or a term has no value there.
             continue
         (true,) = predict_proba(model.params, [row], intercept=model.has_intercept, offset=offset)
-        found.append((record, true))
+        size = sum(abs(b * (x - c)) for b, x, c in zip(model.coef, row, model.centres.values))
+        found.append(
+            (record, true, float(f"{max(1e-12, description.roundings * size / 2**53):.1g}"))
+        )
     return found[:WANTED]
 
 
 def _value(description: Description, field: Field, turn: int, step: float) -> Union[str, float]:
     if not field.is_number:
-        levels = next(f.levels for f in description.model.features if f.name == field.name) or []
-        place = turn % len(levels)
-        return list(field.codes)[place] if field.codes else levels[place]
+        place = turn % len(field.levels)
+        if field.texts:
+            return field.levels[place]
+        code = list(field.codes)[place]
+        return int(code) if code.is_integer() else code
     model, columns = description.model, description.model.design.columns
     for name, undo in ((field.name, float), (f"log({field.name})", math.exp)):
         if name in columns:

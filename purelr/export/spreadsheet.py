@@ -36,7 +36,7 @@ class _Sheet(Spelling):
             return f"IF(ISNUMBER(MATCH({number},{{{marks}}},0)),NA(),{number})"
         if field.is_number:
             return number
-        if field.codes and not set(field.codes) <= {0, 1}:
+        if not field.takes_true_and_false:
             return f"(MATCH({number},{{{','.join(map(self.number, field.codes))}}},0)-1)"
         return self._level(field, f"TRIM({cell})")
 

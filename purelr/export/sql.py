@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ..data.cells import meaning
+from ..errors import InputError
 from .arithmetic import Spelling
 from .description import Description, Field, require_encodable
 
@@ -42,6 +44,12 @@ class _Sql(Spelling):
 
 
 def as_sql(description: Description) -> str:
+    names = [field.name.casefold() for field in description.fields]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(
+                f"two columns are {name!r} but for letter case, which SQL ignores", "Rename one."
+            )
     prefix = "x"  # An alias must not hide a column.
     while any(field.name.casefold().startswith(prefix) for field in description.fields):
         prefix += "_"
@@ -61,7 +69,22 @@ def as_sql(description: Description) -> str:
 
 
 def _reading(field: Field, description: Description, sql: _Sql) -> str:
-    column = '"' + require_encodable(field.name).replace('"', '""') + '"'
+    """SQLite takes the name of an absent column for text, which must not then be scored."""
+    name, value = field.name, _value(field, description, sql)
+    if name.strip().lower() not in map(str.lower, field.texts) and isinstance(meaning(name), str):
+        return value
+    other_case = "".join(c.swapcase() if c.isascii() else c for c in name)
+    if other_case != name:
+        return f"CASE WHEN {_column(name)} = {_column(other_case)} THEN {value} END"
+    return f"CASE WHEN CAST({_column(name)} AS TEXT) <> {_text(name)} THEN {value} END"
+
+
+def _column(name: str) -> str:
+    return '"' + require_encodable(name).replace('"', '""') + '"'
+
+
+def _value(field: Field, description: Description, sql: _Sql) -> str:
+    column = _column(field.name)
     text = f"trim(CAST({column} AS TEXT))"
     if field.texts:
         cases = " ".join(f"WHEN {_text(level)} THEN {k}" for level, k in field.texts.items())
@@ -71,11 +94,14 @@ def _reading(field: Field, description: Description, sql: _Sql) -> str:
     marks = ["", "na", *(mark.lower() for mark in description.missing)]
     words = " ".join(f"WHEN {_text(mark)} THEN NULL" for mark in dict.fromkeys(marks))
     value = f"CAST({column} AS DOUBLE)"
-    tests = [f"{column} = {value}", f"abs({value}) < 1e300"]
+    tests = [f"{column} = {value}", f"abs({value}) < 1e300", f"instr({text}, '_') = 0"]
+    if description.decimal == ",":  # Then a point in text may mark thousands.
+        tests.append(f"(typeof({column}) NOT IN ('text', 'VARCHAR') OR instr({text}, '.') = 0)")
     if description.sentinels:
         tests.append(f"{value} NOT IN ({', '.join(map(sql.number, description.sentinels))})")
     number = f"CASE WHEN {' AND '.join(tests)} THEN {value} END"
-    words = f"WHEN 'false' THEN 0e0 WHEN 'true' THEN 1e0 {words}"
+    no, yes = ("0e0", "1e0") if field.takes_true_and_false else ("NULL", "NULL")
+    words = f"WHEN 'false' THEN {no} WHEN 'true' THEN {yes} {words}"
     number = f"CASE lower({text}) {words}\n{' ' * 25}ELSE {number} END"
     if field.is_number:
         return number

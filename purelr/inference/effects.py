@@ -25,16 +25,23 @@ def marginal_effects(
     raw_values: "Callable[[], Iterable[Sequence[Any]]] | None",
 ) -> list[tuple[str, float, Vector]]:
     """`raw_values` gives each block's features. Without it, each number is a column of X."""
+    features = [feature for feature in design.features if feature.name not in undetermined(design)]
     totals: dict[str, Vector] = {}
     raw = None if raw_values is None else iter(raw_values())
     for block, z in blocks_with_z:
         rows = _Rows(block, z, design, params, None if raw is None else next(raw))
-        for feature in design.features:
+        for feature in features:
             for name, sums in rows.effects(feature):
                 totals[name] = plus(totals[name], sums) if name in totals else sums
     names = [name for feature in design.features for name in feature.columns if name in totals]
     means = [scaled(totals[name], 1 / problem.total_weight) for name in names]
     return [(name, mean[0], mean[1:]) for name, mean in zip(names, means) if any(mean[1:])]
+
+
+def undetermined(design: Design) -> list[str]:
+    """The features whose effects would depend on which column of a dependence was dropped."""
+    terms = [t for t in design.terms if set(t.columns + t.dropped).intersection(design.aliased)]
+    return sorted({variable.feature.name for term in terms for variable in term.variables})
 
 
 class _Rows:

@@ -79,13 +79,19 @@ def is_plain_number(term: Term) -> bool:
 
 
 def roundings_in_sum(design: Design) -> int:
-    """The most by which the share of each term in z is off, in units of one rounding."""
+    """The most by which the share of each term in z is off, in units of one rounding.
+
+    Each addition costs one. So do the slope, the subtraction, the product and any log or root. And
+    each number that the term multiplies brings its own reading.
+    """
     return len(design.terms) + 4 + max([READING * _degree(term) for term in design.terms] + [0])
 
 
 def roundings_in_input(term: Term, centre: float) -> float:
     """The error in a column that does not shrink with its distance from the centre, in roundings.
 
+    Reading a product of d numbers errs by d·READING of its size, of which the centre is the part
+    that `roundings_in_sum` misses. A log turns its input's relative error into an absolute one.
     A plain number that is given as an int has none.
     """
     has_log = any(variable.transform == "log" for variable in term.variables)

@@ -2,13 +2,25 @@
 
 import math
 
+from ..data.design import Design
+from ..data.tables import Table, read_container
+from ..data.terms import Term
 from ..data.values import read_flag, read_number, read_text
 from ..errors import InputError, PurelrError
 from ..inference.distributions import normal_p, normal_width
 from ..inference.settings import Inference
 from ..maths.logistic import odds, sigmoid
-from ..maths.vector import dot, minus, norm, scaled, times, times_own_transpose, transposed
-from ..runtime.floats import NAN
+from ..maths.vector import (
+    diagonal,
+    dot,
+    minus,
+    norm,
+    scaled,
+    times,
+    times_own_transpose,
+    transposed,
+)
+from ..runtime.floats import EPSILON, NAN
 from ..runtime.hints import Any, Data, Matrix, PerRow, TableRow, Vector
 from .classifier import Classifier
 from .figures import FreshFigures, SavedFigures
@@ -129,12 +141,18 @@ class Estimates(Classifier):
         return root
 
     def _errors(self, loadings: Matrix, robust: bool) -> list[float]:
-        """Of each sum a·params, given its loading Rᵀa."""
+        """Of each sum a·params, given its loading Rᵀa. NaN, if clusters leave only rounding."""
         lengths = list(map(norm, loadings))
         if not robust:
             return lengths
         meat, units = self._meat(), [scaled(v, 1 / (n or 1)) for v, n in zip(loadings, lengths)]
-        return [n * math.sqrt(max(0.0, dot(u, times(meat, u)))) for u, n in zip(units, lengths)]
+        shares = [dot(unit, times(meat, unit)) for unit in units]  # Of the plain variance.
+        least = len(meat) * EPSILON * max(diagonal(meat), default=0.0)
+        least = max(least, EPSILON) if self.inference.clusters else -1.0
+        return [
+            n * math.sqrt(max(0.0, s)) if s > least or not n else NAN
+            for s, n in zip(shares, lengths)
+        ]
 
     @property
     def stderr(self) -> list[float]:
@@ -255,10 +273,15 @@ class Estimates(Classifier):
         robust: "bool | None" = None,
         odds_ratios: bool = False,
     ) -> TableRow:
-        """The log-odds of `record` less those of `other`, as a row of `table`, by Wald's method.
+        """The log-odds of `record` less those of `other`, as a row of `table`.
 
         Their offsets are taken as equal, unless both have the fit's offset column.
         """
+        row, _ = self._contrast(record, other, self._chosen(level, None, robust))
+        return as_odds_ratio(row) if read_flag(odds_ratios, "odds_ratios") else row
+
+    def _contrast(self, record: Any, other: Any, chosen: Inference) -> tuple[TableRow, str]:
+        """With its method. That is Wald's, unless it is one parameter's, whose profile is known."""
         name, pair = self.metadata.get("offset"), [record, other]
         has_offsets = self.has_offset and all(isinstance(r, dict) and name in r for r in pair)
         (X,), (first, second) = self._read(pair, None if has_offsets else 0)
@@ -266,10 +289,35 @@ class Estimates(Classifier):
             raise InputError("a contrast takes two records, each with one value in a field")
         rows = list(X.rows())
         gradient = ([0.0] if self.has_intercept else []) + minus(rows[0], rows[1])
-        row = self._wald_row(
-            "contrast", first - second, gradient, self._chosen(level, "wald", robust)
-        )
-        return as_odds_ratio(row) if read_flag(odds_ratios, "odds_ratios") else row
+        self._require_determined(pair, gradient)
+        row = self._wald_row("contrast", first - second, gradient, chosen)
+        moved = [j for j, change in enumerate(gradient) if change]
+        if (
+            chosen.method != "profile"
+            or len(moved) != 1
+            or (has_offsets and record[name] != other[name])
+        ):
+            return row, "wald"
+        (j,) = moved
+        z = math.copysign(1.0, gradient[j]) * self._z_values(chosen)[j]
+        low, high = scaled(self._profile_intervals(chosen.level)[j], gradient[j])
+        limits = (low, high) if gradient[j] > 0 else (high, low)
+        return table_row("contrast", first - second, row["stderr"] or NAN, z, limits), "profile"
+
+    def _require_determined(self, pair: list[Any], gradient: Vector) -> None:
+        """Which column of a dependence was dropped is arbitrary, and must make no difference."""
+        differing = [name for name, change in zip(self.names, gradient) if change]
+        table = read_container(pair) if self.design.aliased else None
+        if isinstance(table, Table):
+            whole = Design(
+                self.features, [Term(t.variables) for t in self.design.terms], self.design.notation
+            )
+            columns = map(list, next(whole.read(table))[1])
+            differing = [name for name, (a, b) in zip(whole.columns, columns) if a != b]
+        blamed = [name for name in differing if name in self.design.aliased]
+        if blamed:
+            cause = f"the records differ in {', '.join(blamed)}, whose effect the data leave open"
+            raise PurelrError(cause, "It is part of a dependence. Fit without that.", blamed)
 
     def predict_interval(
         self, X: Data, offset: "PerRow | str" = None, level: "float | None" = None

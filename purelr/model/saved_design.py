@@ -30,6 +30,7 @@ def saved_design(design: Design) -> dict[str, Any]:
             {"variables": list(map(variable, term.variables)), "dropped": term.dropped[:]}
             for term in design.terms
         ],
+        "aliased": design.aliased[:],
         "notation": {
             "missing": notation.missing[:],
             "not_missing": notation.not_missing[:],
@@ -65,7 +66,9 @@ def read_design(saved: dict[str, Any]) -> Design:
         field(marks, "decimal", lambda value: value in (".", ",")),
         field(marks, "ignore_case", _is_flag),
     )
-    return Design(features, terms, notation)
+    design = Design(features, terms, notation)
+    design.aliased = field(saved, "aliased", _are_texts)[:] if "aliased" in saved else []
+    return design
 
 
 def _read_feature(saved: dict[str, Any]) -> Feature:

@@ -2,6 +2,7 @@
 
 import math
 
+from ..data.design import INTERCEPT
 from ..errors import InputError, PurelrError
 from ..inference.settings import Inference
 from ..runtime.hints import TYPE_CHECKING, Any, TableRow
@@ -11,6 +12,7 @@ from .rows import as_odds_ratio, baseline_names
 if TYPE_CHECKING:
     from .model import Model
 
+FEW_CLUSTERS = 20
 TABLE_KEYS = ["name", "estimate", "stderr", "z", "p", "lower", "upper"]
 
 
@@ -24,7 +26,7 @@ class Summary:
         self.title = f"Logistic regression for P({repr(positive)}), against {repr(negative)}"
         self.model, self.inference, self.odds_ratios = model, inference, odds_ratios
         self.table = model.table(inference.level, inference.method, inference.robust, odds_ratios)
-        self.has_errors = any(row["z"] is not None for row in self.table)
+        self.has_errors = model._has_inference(inference)
         self.above: list[str] = []
         self.below: list[str] = []
         self.withheld: list[str] = []
@@ -68,8 +70,7 @@ class Summary:
         if model.dropped_dependent:
             self.below.append(f"Dropped as dependent: {', '.join(model.dropped_dependent)}.")
         if self.odds_ratios:
-            odds = " The intercept's row is odds." if model.has_intercept else ""
-            self.below.append(f"Ratios are for one unit, or against the baseline.{odds}")
+            self.below.append("Ratios are for one unit, or against the baseline.")
             if any(len(term.variables) > 1 for term in model.design.terms):
                 self.below.append(
                     "A feature's own ratio holds where those that it interacts with are 0, or at "
@@ -96,8 +97,12 @@ class Summary:
         baselines = baseline_names(self.model.design).values()
         rows = [row for row in self.table if not (self.odds_ratios and row["name"] in baselines)]
         lost = [row["name"] for row in rows if None in (row["lower"], row["upper"])]
-        if lost:
+        if lost and inference.clusters:
+            self._withhold(f"The clusters leave no error to measure in {', '.join(lost)}.")
+        elif lost:
             self._withhold(f"Floats cannot locate a profile limit of {', '.join(lost)}.")
+        if 0 < inference.clusters < FEW_CLUSTERS:
+            self.below.append("With so few clusters, these errors may be far too small.")
 
     def _describe_figures(self) -> None:
         model, digits = self.model, self.model.guaranteed_digits
@@ -123,18 +128,29 @@ class Summary:
     def percent(self) -> str:
         return f"{100 * self.inference.level:g}%"
 
+    def _ratio_cell(self, row: TableRow) -> str:
+        """The intercept is compared with nothing, and nor is a category that has no baseline."""
+        alone = [
+            t
+            for t in self.model.design.terms
+            if t.variables[0].every_level and len(t.variables) == 1
+        ]
+        is_odds = row["name"] in [INTERCEPT] + [name for term in alone for name in term.columns]
+        return ("odds " if is_odds else "") + _with_limits(row)
+
     def cells(self) -> list[list[object]]:
         """The table for a reader, with its header. An odds ratio is never beside other limits."""
         ratio = f"odds ratio ({self.percent} limits)" if self.has_errors else "odds ratio"
         if not self.odds_ratios:
             keys = TABLE_KEYS[: 7 if self.has_errors else 2]
             rows = [
-                _in_order_of(row, keys) + [_with_limits(as_odds_ratio(row))] for row in self.table
+                _in_order_of(row, keys) + [self._ratio_cell(as_odds_ratio(row))]
+                for row in self.table
             ]
             return [[""] + keys[1:] + [ratio]] + rows  # type: ignore[return-value]
         baselines, lines = baseline_names(self.model.design).values(), [["", ratio, "p"]]
         for row in self.table:
-            text = "1 (baseline)" if row["name"] in baselines else _with_limits(row)
+            text = "1 (baseline)" if row["name"] in baselines else self._ratio_cell(row)
             lines.append([row["name"], text, "" if row["p"] is None else f"{row['p']:.3g}"])
         return [list(line if self.has_errors else line[:2]) for line in lines]
 

@@ -33,7 +33,9 @@ def build_training(
         if drop_dependent:
             require_independent(training.problem)
     except CollinearityError as error:
-        return _training(reading, reading.design.without(error.redundant), l2, l1, memory)
+        design = reading.design.without(error.redundant)
+        design.aliased = error.columns
+        return _training(reading, design, l2, l1, memory)
     return training
 
 

@@ -118,8 +118,6 @@ class Reading:
                 and self._is_padding(column)
             ):
                 request.leave_out(name)
-            elif name == request.roles.get("clusters"):
-                continue
             elif name in request.must_be_numbers() or name in request.roles.values():
                 self._note(column, require_numbers(column))
             elif not column.is_category:

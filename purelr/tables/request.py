@@ -63,13 +63,9 @@ class Request:
         else:
             self.terms = self._formula_terms(formula)
         for role, name in self.roles.items():
-            if role == "clusters" and name in self.chosen - self.categorical:
-                cause = (
-                    f"{repr(name)} names the clusters, so it can be a feature only as a category"
-                )
-                raise InputError(cause, f"Write C({name}), or copy the column.", [name])
-            if role == "clusters":
-                continue
+            if role == "clusters" and name in self.chosen | self.categorical:
+                cause = f"{repr(name)} names the clusters, so it is no feature: each cluster's "
+                raise InputError(cause + "own term would leave it no error to measure", "", [name])
             if (
                 name in self.chosen and (role == "target" or formula is None)
             ) or name in self.categorical:

@@ -88,8 +88,12 @@ def check_columns_far_from_zero():
     model = lr.Model.from_dict(saved)
     for X in ([[t] for t in times], [{"t": t} for t in times], {"t": list(map(str, times))}):
         require_close("timestamps", model.predict_proba(X), true, 1e-4)
+    coded = lr.Model.from_params([0, 1], names=[lr.Feature("k", [20240100, 20240101])])
+    assert coded.decision_function({"k": [20240101, "20240100"]}) == [1, 0]
+    assert raised(coded.predict, {"k": [20240099]}) == "InputError"
     if not SINGLE:
         return
+    assert raised(coded.predict, {"k": [20240101.0]}) == "InputError"
     assert "as an int" in message(model.predict_proba, [[float(times[1])]])
     del saved["centres"]  # As in version 1.
     assert "rounding in t" in message(lr.Model.from_dict(saved).predict, [[times[1]]])
