@@ -33,7 +33,7 @@ from ..runtime.floats import INFINITY, LARGE
 from ..runtime.hints import Any, Callable, Matrix, Sequence, Vector
 from ..runtime.host import MICRO
 from ..runtime.portable import as_vector
-from .lasso import lasso
+from .lasso import lasso, lasso_start
 from .line_search import NEGLIGIBLE_STEP, line_search
 from .running import MANY_STEPS, Run
 
@@ -42,6 +42,8 @@ SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN, LONGEST_STRIDE = 500, 25, 7
 STREAM_SAMPLE_CELLS = 300_000
 ROUGH_STEP = 0.3  # A sample is no more accurate than this.
 ROUGH_LASSO_STEP = 3.0
+TALL = 20  # From so many rows a column, a lasso can afford a Hessian of every column.
+MOST_THRESHOLDS, SWEEPS, SETTLED_SET, LONGEST_GUESS = 8, 6, 0.01, 10.0
 LONG_STEP = 1.5  # Shorter steps in θ skip the line search.
 LONGEST_REFIT_STEP, LAST_REFIT_FALL = 30.0, 1e-10
 MOST_STEPS, MOST_HESSIANS = 25, 3
@@ -69,12 +71,44 @@ def _near_enough(standard: Standardised, point: Point) -> float:
 
 def _lasso_guess(standard: Standardised, point: Point) -> Point:
     """Rough fits find most of the active set, and BFGS goes on with it."""
-    point, before = Run(MANY_STEPS).finish(lasso(standard, point, ROUGH_LASSO_STEP))
-    guess = _refreshed_bfgs(
-        point, _inverse_hessian(anchor_for(point, before)), _near_enough(standard, point)
-    )
+    if point.problem.row_count < TALL * point.problem.param_count:
+        point, before = Run(MANY_STEPS).finish(lasso(standard, point, ROUGH_LASSO_STEP))
+        inverse = _inverse(anchor_for(point, before).hessian())
+    else:
+        point, inverse = _by_soft_thresholds(standard, standard.point(point.params()))
+    guess = _refreshed_bfgs(point, inverse, _near_enough(standard, point))
     pairs = zip(point.coordinates.signs, guess.params())
     return guess if all(sign * value > 0 for sign, value in pairs if sign) else point
+
+
+def _by_soft_thresholds(standard: Standardised, point: Point) -> "tuple[Point, Matrix | None]":
+    """Steps to the least of a quadratic plus l1, by a sample's Hessian; and the active H⁻¹."""
+    problem = point.problem
+    limits = [
+        problem.l1 * scale if j in problem.slope_places else 0.0
+        for j, scale in enumerate(standard.scales)
+    ]
+    sample = _sample_of(point)
+    for count in range(MOST_THRESHOLDS):
+        if count < 2:
+            hessian = Point(sample, point.theta).hessian()
+        theta, gradient = list(point.theta), point.gradient()
+        for _ in range(SWEEPS):  # Coordinate descent.
+            for j, row in enumerate(hessian):
+                pull = row[j] * theta[j] - gradient[j]
+                is_active = abs(pull) > limits[j] and row[j] > 1 / LARGE
+                value = (pull - math.copysign(limits[j], pull)) / row[j] if is_active else 0.0
+                if value != theta[j]:
+                    gradient, theta[j] = plus_scaled(gradient, value - theta[j], row), value
+        length = norm(minus(theta, point.theta))
+        if not length < LONGEST_GUESS:
+            break
+        point = Point(point.coordinates, theta)
+        if length < SETTLED_SET:
+            break
+    start = lasso_start(standard, point.params())
+    active = [j for j, limit in enumerate(limits) if point.theta[j] or not limit]
+    return start, _inverse([[hessian[j][k] for k in active] for j in active])
 
 
 def propose_downhill(
@@ -140,8 +174,8 @@ def _refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) ->
         steps_left = _steps_left(lengths, tolerance)
         if steps_left <= 1:
             break
-        # A Hessian costs about a step for four columns or two categories, and leaves some five.
-        stale = len(lengths) > 2 and steps_left > 6 + min(len(step) / 4, term_count / 2)
+        # A Hessian costs about a step for four columns or two categories, and leaves some four.
+        stale = len(lengths) > 2 and steps_left > 4 + min(len(step) / 4, term_count / 2)
         inverse = None if stale else _corrected(inverse, before, point)
     return point
 
@@ -156,7 +190,11 @@ def _steps_left(lengths: Vector, tolerance: float) -> float:
 
 
 def _inverse_hessian(point: Point, damping: float = 0.0) -> "Matrix | None":
-    L = cholesky(plus_diagonal(point.hessian(), [damping] * len(point.theta)))
+    return _inverse(plus_diagonal(point.hessian(), [damping] * len(point.theta)))
+
+
+def _inverse(matrix: Matrix) -> "Matrix | None":
+    L = cholesky(matrix)
     return None if L is None else times_own_transpose(inverse_root(L))
 
 
@@ -176,6 +214,18 @@ def _corrected(inverse: Matrix, before: Point, after: Point) -> Matrix:
 
 def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
     """A rough fit to every few rows, and H⁻¹ there. Or this point, if there are too few rows."""
+    sample, problem = Point(_sample_of(point), point.theta), point.problem
+    if sample.coordinates is point.coordinates:
+        return point, None
+    one_row = (
+        problem.total_weight / sum([block.X.height for block in sample.blocks]) / 4
+    )  # A sample may be singular.
+    sample = _refreshed_bfgs(sample, _inverse_hessian(sample, one_row), ROUGH_STEP)
+    return Point(point.coordinates, sample.theta), _inverse_hessian(sample, one_row)
+
+
+def _sample_of(point: Point) -> Coordinates:
+    """The same coordinates on every few rows, with weights raised to match; or on them all."""
     whole, problem = point.coordinates, point.problem
     stride = problem.row_count // max(SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN * len(point.theta))
     if problem.in_memory or stride < 3:
@@ -184,14 +234,10 @@ def _from_sample(point: Point) -> "tuple[Point, Matrix | None]":
         stride = max(3, problem.row_count * problem.param_count // STREAM_SAMPLE_CELLS)
     stride |= 1  # Odd, because rows often come in pairs.
     if stride == 1 or MICRO:
-        return point, None
+        return whole
     parts = [_every_few_rows(block, stride) for block in whole.blocks]
     sampled = [_stacked(parts[first : first + stride]) for first in range(0, len(parts), stride)]
-    sample = Point(Coordinates(problem, whole.origin, whole.axes, sampled), point.theta)
-
-    one_row = stride * problem.total_weight / problem.row_count / 4  # A sample may be singular.
-    sample = _refreshed_bfgs(sample, _inverse_hessian(sample, one_row), ROUGH_STEP)
-    return Point(whole, sample.theta), _inverse_hessian(sample, one_row)
+    return Coordinates(problem, whole.origin, whole.axes, sampled)
 
 
 def _every_few_rows(block: Block, stride: int) -> Block:
