@@ -24,7 +24,7 @@ from .solvers.lasso import lasso, lasso_start
 from .solvers.limits import require_feasible
 from .solvers.newton import damped_newton
 from .solvers.running import NEWTON_STEPS, Run
-from .solvers.start import null_params, propose
+from .solvers.start import null_params, propose, propose_firth
 from .verdicts.last_bits import require_held, require_real_overlap
 from .verdicts.rank import require_independent, require_plausible_rank, require_unique_lasso
 from .verdicts.separation import require_both_classes, require_overlap, watched
@@ -115,7 +115,7 @@ def by_firth(standard: Standardised, run: Run) -> Answer:
     starts = [[0.0] * len(coordinates.axes)]  # The determinant is largest where z is near 0.
     if run.start is not None:
         starts.append(list(standard.point(run.start).theta))
-    ends = [lowest_found(FirthPoint(coordinates, theta)) for theta in starts]
+    ends = [lowest_found(propose_firth(FirthPoint(coordinates, theta))) for theta in starts]
     point = min(ends, key=lambda end: end.loss())
     final_descent = Run(run.max_iter, run.on_step, None, run.limit_was_chosen)
 

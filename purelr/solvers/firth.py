@@ -32,20 +32,23 @@ FAR_Z = 40  # A row this far out has no say.
 def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[Point]:
     """Steps down to the nearest local minimum."""
     yield point
-    last_size = INFINITY
+    last_size, noise = INFINITY, 4 * EPSILON * math.sqrt(point.problem.row_count)  # Of a long sum.
     while True:
         point, size = _adjusted_newton_step(_well_conditioned(point))
         yield point
         follows_rounding = (
             last_size <= size <= WELL_CONDITIONED * LAST_FIRTH_STEP * point_size(point)
         )
-        if size <= last_step or follows_rounding:
+        if size <= max(last_step, noise) or follows_rounding:
             return
         last_size = size
 
 
 def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
-    """Descend from here, then from points around the best end so far, until none is better."""
+    """Descend from here, then from points around the best end so far, until none is better.
+
+    `firth_descent` must still finish from the point that this returns.
+    """
     best, explored = _trial_descent(start, TRIAL_STEP), None
     hopeless = 4 * len(best.theta) + 10  # No start this far above the best has been seen to win.
     while best is not explored and isinstance(best, FirthPoint) and may_have_rivals(best):
@@ -55,7 +58,10 @@ def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
                 found = _trial_descent(other, TRIAL_STEP)
                 if found.loss() < best.loss() - TRIAL_STEP**2:
                     best = found
-    return _trial_descent(best, last_step)
+    try:
+        return propose_downhill(_well_conditioned(best), last_step, _lowers_firth_loss)
+    except ConvergenceError:
+        return best
 
 
 def _adjusted_newton_step(point: Point) -> tuple[Point, float]:

@@ -17,6 +17,7 @@ from ..maths.blocks import Block, joined, picked_block
 from ..maths.categories import Codes, Indicator, matrix_of
 from ..maths.cholesky import cholesky, inverse_root
 from ..maths.coordinates import Coordinates
+from ..maths.firth import FirthPoint
 from ..maths.logistic import Outcomes
 from ..maths.objective import Point
 from ..maths.vector import (
@@ -35,6 +36,7 @@ from ..runtime.host import MICRO
 from ..runtime.portable import as_vector
 from .lasso import lasso, lasso_start
 from .line_search import NEGLIGIBLE_STEP, line_search
+from .rivals import ALWAYS_SEARCHED
 from .running import MANY_STEPS, Run
 
 FEWEST_ROWS = 100  # Below this, Newton alone takes under a millisecond.
@@ -44,6 +46,7 @@ ROUGH_STEP = 0.3  # A sample is no more accurate than this.
 ROUGH_LASSO_STEP = 3.0
 TALL = 20  # From so many rows a column, a lasso can afford a Hessian of every column.
 MOST_THRESHOLDS, SWEEPS, SETTLED_SET, LONGEST_GUESS = 8, 6, 0.01, 10.0
+MOST_ADJUSTMENTS, ADJUSTED_STEP, SETTLED_FIRTH = 6, 1e-4, 0.02
 LONG_STEP = 1.5  # Shorter steps in θ skip the line search.
 LONGEST_REFIT_STEP, LAST_REFIT_FALL = 30.0, 1e-10
 MOST_STEPS, MOST_HESSIANS = 25, 3
@@ -109,6 +112,27 @@ def _by_soft_thresholds(standard: Standardised, point: Point) -> "tuple[Point, M
     start = lasso_start(standard, point.params())
     active = [j for j, limit in enumerate(limits) if point.theta[j] or not limit]
     return start, _inverse([[hessian[j][k] for k in active] for j in active])
+
+
+def propose_firth(point: FirthPoint) -> Point:
+    """Plain fits of the adjusted data, whose steps are far cheaper than finding the leverages."""
+    try:
+        for count in range(
+            MOST_ADJUSTMENTS if point.problem.as_given.row_count >= ALWAYS_SEARCHED else 0
+        ):
+            adjusted = point.on_adjusted_data()
+            start, inverse = (adjusted, None) if count else _from_sample(adjusted)
+            before, point = (
+                point,
+                point.at(point.coordinates, _refreshed_bfgs(start, inverse, ADJUSTED_STEP).theta),
+            )
+            if point.factor is None:
+                return before
+            if norm(minus(point.theta, before.theta)) < SETTLED_FIRTH:
+                break
+    except PurelrError:
+        pass
+    return point
 
 
 def propose_downhill(

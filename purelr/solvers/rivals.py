@@ -7,14 +7,17 @@ and alone they seldom make a second minimum. This is a rule from trials, and not
 
 import math
 
+from ..coordinates.spreads import means_and_spreads
 from ..maths.blocks import Block, together
 from ..maths.categories import Codes, Indicator
-from ..maths.cholesky import inverse_root
+from ..maths.cholesky import cholesky, inverse_root
 from ..maths.dense import Dense
 from ..maths.firth import FirthPoint
 from ..maths.logistic import Outcomes
+from ..maths.vector import times, times_own_transpose, transposed
 from ..runtime.floats import SMALLEST
-from ..runtime.hints import Iterator, Sequence
+from ..runtime.hints import Iterator, Matrix, Sequence
+from ..runtime.portable import as_vector
 
 ALWAYS_SEARCHED = 200  # With fewer rows than this, the search is cheap.
 UNCERTAIN = 1.0  # A standard error of z. Its square is half of what could bend the objective.
@@ -27,15 +30,25 @@ NEARLY_AS_LOW = 0.1
 def may_have_rivals(best: FirthPoint) -> bool:
     if best.factor is None or best.problem.as_given.row_count < ALWAYS_SEARCHED:
         return True
-    root = inverse_root(best.factor)
-    for block in best.whole.blocks:  # Do the slopes of the numbers leave some z uncertain?
-        places = [j for j, c in enumerate(block.X.columns) if not isinstance(c, Indicator)]
-        if len(places) < len(root):
-            places = places[best.problem.slope_places.start :]  # The intercept is a level's.
-        numbers = Dense([block.X.columns[j] for j in places], block.X.height)
-        if places and max(numbers.row_lengths([root[j] for j in places])) > UNCERTAIN:
+    return _numbers_leave_doubt(best, inverse_root(best.factor)) or _thin_levels_conflict(best)
+
+
+def _numbers_leave_doubt(best: FirthPoint, root: Matrix) -> bool:
+    """Whether the slopes of the columns that are numbers leave some z uncertain."""
+    problem = best.problem
+    columns = next(iter(problem.blocks)).X.columns
+    places = [j for j in problem.slope_places if not isinstance(columns[j], Indicator)]
+    if len(places) == len(problem.slope_places):  # With no levels, the intercept counts too.
+        return any(max(block.X.row_lengths(root)) > UNCERTAIN for block in best.whole.blocks)
+    axes, means = transposed(root), means_and_spreads(problem)[0]
+    loadings = [times(axes, best.whole.B[j]) for j in places]
+    L = cholesky(times_own_transpose(loadings))  # The same covariance, from fewer axes.
+    loadings = loadings if L is None else [row + [0.0] * (len(L) - len(row)) for row in L]
+    for block in problem.blocks if places else ():
+        centred = [as_vector([x - means[j] for x in block.X.columns[j]]) for j in places]
+        if max(Dense(centred, block.X.height).row_lengths(loadings)) > UNCERTAIN:
             return True
-    return _thin_levels_conflict(best)
+    return False
 
 
 def _thin_levels_conflict(best: FirthPoint) -> bool:

@@ -3,6 +3,7 @@
 import math
 
 from ..coordinates.standard import Standardised
+from ..maths.firth import FirthPoint
 from ..maths.objective import Point
 from ..maths.problem import Problem
 from ..runtime.hints import Callable, Matrix
@@ -10,6 +11,7 @@ from ..runtime.hints import Callable, Matrix
 try:
     from .proposer import propose as propose
     from .proposer import propose_downhill as propose_downhill
+    from .proposer import propose_firth as propose_firth
     from .proposer import propose_refit as propose_refit
 except ImportError:  # That file may be deleted, at a cost in time only.
 
@@ -19,6 +21,9 @@ except ImportError:  # That file may be deleted, at a cost in time only.
     def propose_downhill(
         point: Point, tolerance: float, lowers_loss: Callable[[Point, Point], bool]
     ) -> Point:
+        return point
+
+    def propose_firth(point: FirthPoint) -> Point:
         return point
 
     def propose_refit(best: Point, inverse: Matrix, j: int, width: float) -> "Point | None":
