@@ -418,3 +418,46 @@ def test_a_contrast_of_one_parameter_agrees_with_firths_table():
     model = reloaded(fit_table(SMALL, "y ~ race + noise", firth=True))
     row, own = model.contrast(*({"race": race, "noise": 1} for race in "ac")), model.table()[2]
     assert [row["p"], row["lower"], row["upper"]] == close([own["p"], -own["upper"], -own["lower"]])
+
+
+@pytest.mark.parametrize("firth", [False, True])
+def test_guessed_profiles_are_those_found_without_a_guess(firth, monkeypatch):
+    rows = RECORDS * 2 + [
+        {**record, "race": "d", "y": record["y"] or firth} for record in RECORDS[:6]
+    ]
+    guessed = fit_table(rows, PLAIN, firth=firth).table(method="profile")
+    for module in (purelr.inference.profiles, purelr.inference.ratio_tests):
+        monkeypatch.setattr(module, "propose_refit", lambda *_: None)
+    monkeypatch.setattr(purelr.optimum, "propose_firth", lambda point: point)
+    searched = fit_table(rows, PLAIN, firth=firth).table(method="profile")
+    for key in ("estimate", "p", "lower", "upper"):
+        assert column(guessed, key) == close(column(searched, key), 1e-7)
+
+
+@pytest.mark.parametrize("kind", ["l1", "l2"])
+def test_cross_validation_of_noise_and_of_separated_data(kind):
+    X, y = ordinary(3, 60, 12)
+    noise = fit(X, [0, 1] * 30, **{kind: "cv"})
+    assert len(noise.cross_validation.losses) < 20 and max(map(abs, noise.coef)) < 0.2
+    assert fit(X, [int(x[0] > 0) for x in X], **{kind: "cv"}).coef[0] > 1
+    with pytest.raises(InputError, match="nothing to choose"):
+        fit([[]] * 60, y, **{kind: "cv"})
+    with pytest.raises(InputError, match="in memory"):
+        fit_stream(lambda: zip(X, y), **{kind: "cv"})
+
+
+@pytest.mark.parametrize(
+    "options, cause",
+    [
+        (["--cluster", "site", "--tests"], "the likelihood does not hold"),
+        (["--format", "csv", "--effects"], "only one table"),
+        (["--l2", "some"], "is not a number"),
+        (["--level", "1"], "--level must be"),
+    ],
+)
+def test_the_command_refuses_what_does_not_combine(options, cause, run, save, capsys):
+    try:
+        status, _, error = run("fit", as_file(save, RECORDS), "--formula", PLAIN, *options)
+    except SystemExit as stop:
+        status, error = stop.code, capsys.readouterr().err
+    assert status == 2 and cause in error

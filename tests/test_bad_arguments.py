@@ -80,7 +80,7 @@ def test_bad_arguments_raise_purelrs_own_errors(function):
     named = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
     usual = {p.name: USUAL[p.name] for p in named if p.default is p.empty or p.name == "scores"}
     if function is oracle.conform:
-        usual["cases"] = "three_rows"
+        usual.update(cases="three_rows", groups="not_unique")
     faults = []
     for parameter in named:
         for junk in JUNK if function is not oracle.suite else JUNK[2:3] + JUNK[4:]:

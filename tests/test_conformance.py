@@ -55,6 +55,7 @@ def passes_by_the_export(case, params):
 
 
 @pytest.mark.parametrize("error", [0, 3e-7, 3e-6])
+@pytest.mark.slow
 def test_the_export_judges_as_the_runner_does(error):
     cases = [case for case in SUITE["cases"] if "params" in case["answer"]][::2]
     answers = [[b * (1 + error) for b in case["answer"]["params"]] for case in cases]

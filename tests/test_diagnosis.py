@@ -106,6 +106,7 @@ def test_a_round_penalty_on_one_slope_is_named():
     assert "l2=0.35 " in oracle.check(fit(X, y, l2=0.35).params, X, y).diagnosis
 
 
+@pytest.mark.slow
 def test_no_diagnosis_is_false_and_every_cause_is_named():
     found = diagnoses(138)
     named = [(cause, text) for cause, text in found if not text.startswith("unexplained")]

@@ -1,5 +1,6 @@
 """Each exported scorer is run for real, and held against the oracle."""
 
+import contextlib
 import csv
 import json
 import math
@@ -203,10 +204,10 @@ def test_c_with_32_bit_floats(name, tmp_path):
 @each_case
 @pytest.mark.parametrize("engine", ["sqlite", "duckdb"])
 @pytest.mark.parametrize("as_text", [False, True])
-def test_sql(name, engine, as_text):
+def test_sql(name, engine, as_text, connect):
     model, records, truths = records_and_truths(name)
-    database = (sqlite3 if engine == "sqlite" else peer("duckdb")).connect(":memory:")
-    if engine == "sqlite" and not sqlite_has_maths():
+    database = connect(sqlite3 if engine == "sqlite" else peer("duckdb"))
+    if engine == "sqlite" and not sqlite_has_maths(connect):
         pytest.skip("this SQLite was built without its maths functions")
     kinds = {str: "TEXT", bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE"}
     columns = []
@@ -227,13 +228,13 @@ def test_sql(name, engine, as_text):
     require_scores([value for (value,) in rows], truths)
 
 
-def test_sql_scores_nothing_that_the_model_would_not():
-    if not sqlite_has_maths():
+def test_sql_scores_nothing_that_the_model_would_not(connect):
+    if not sqlite_has_maths(connect):
         pytest.skip("this SQLite was built without its maths functions")
 
     def score(model, columns):
         query = f"SELECT {export(model, 'sql')} FROM (SELECT {columns})"
-        return sqlite3.connect(":memory:").execute(query).fetchone()[0]
+        return connect().execute(query).fetchone()[0]
 
     smoker = Model.from_params([0, 1], names=[Feature("smoker", ["never", "smoker"])])
     year = Model.from_params([0, 1], names=["2020"])
@@ -260,8 +261,17 @@ def test_long_codes_and_cancelling_terms(tmp_path):
     assert by_c(model, rows, tmp_path) == close(model.predict_proba(rows), 1e-6)
 
 
-def sqlite_has_maths():
-    options = sqlite3.connect(":memory:").execute("PRAGMA compile_options").fetchall()
+@pytest.fixture
+def connect():
+    """Opens databases in memory, and closes them afterwards."""
+    with contextlib.ExitStack() as stack:
+        yield lambda engine=sqlite3: stack.enter_context(
+            contextlib.closing(engine.connect(":memory:"))
+        )
+
+
+def sqlite_has_maths(connect):
+    options = connect().execute("PRAGMA compile_options").fetchall()
     return ("ENABLE_MATH_FUNCTIONS",) in options
 
 
@@ -298,6 +308,7 @@ def write_workbook(path, records, formula):
         file.writestr("xl/s.xml", f"<worksheet {main}><sheetData>{data}</sheetData></worksheet>")
 
 
+@pytest.mark.slow
 def test_the_formula_in_libreoffice(tmp_path):
     office, names = program("soffice"), [name for name in CASES if name != "wide"]
     for name in names:

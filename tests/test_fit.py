@@ -47,6 +47,7 @@ HELD_BY_A_TAIL = [79, 227, 779, 1212]  # An outlier's tail alone decides one slo
 
 
 @pytest.mark.parametrize("seed", sorted({*range(226), 290, 375, 473, 800, 1654, 1933, 2925} - {79}))
+@pytest.mark.slow
 def test_nasty_problems_agree_with_the_oracle(seed):
     problem = nasty(seed)
     try:

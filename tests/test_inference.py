@@ -189,6 +189,7 @@ def test_likelihood_figures_that_floats_cannot_resolve_are_errors():
         fit(*ordinary(), weights=1e15).tests()
 
 
+@pytest.mark.slow
 def test_a_refit_that_stalls_is_not_taken_for_a_profile_limit():
     model = fit(nasty(11)["X"], nasty(11)["y"])
     limits = model.intervals(method="profile")

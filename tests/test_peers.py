@@ -52,6 +52,7 @@ def test_scikit_learns_options():
     )
 
 
+@pytest.mark.slow
 def test_glmnets_options():
     require_same_objective(
         glmnet(f"lambda = {S / sum(WEIGHTS)}, alpha = {R}, standardize = FALSE, thresh = 1e-16")
@@ -82,6 +83,7 @@ def test_default_scikit_learn_is_diagnosed():
     assert diagnosis == penalty + "; and the intercept was penalised"
 
 
+@pytest.mark.slow
 def test_default_glmnet_is_diagnosed():
     report = oracle.check(glmnet(f"lambda = {L1 / sum(WEIGHTS)}"), X, Y, weights=WEIGHTS, l1=L1)
     assert report.diagnosis == "the penalty was put on standardised columns"
@@ -103,6 +105,7 @@ def test_statsmodels_without_a_constant_is_diagnosed():
         ("newton.js", None, "counts,ridge_with_all"),
     ],
 )
+@pytest.mark.slow
 def test_the_conformance_adapters(adapter, module, cases, run):
     name, *options = adapter.split()
     if name == "glm.R":

@@ -29,6 +29,7 @@ def test_the_right_solver_passes():
 
 
 @pytest.mark.parametrize("bug", BUGS)
+@pytest.mark.slow
 def test_a_planted_bug_is_caught(bug):
     right, wrong = BUGS[bug]
     assert SOURCE.count(right) == 1

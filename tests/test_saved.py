@@ -3,11 +3,14 @@
 import csv
 import json
 import pickle
+from functools import partial
 
 import pytest
 from problems import PENGUINS, ROOT, close, damaged_copies, ordinary, stored
 
 from purelr import InputError, Model, PurelrError, fit, fit_table, sigmoid
+from purelr.model import centres, classifier, short_floats
+from purelr.model import saved as saved_module
 
 BIRD = {
     "species": "Adelie",
@@ -102,12 +105,14 @@ def test_a_damaged_foreign_or_newer_model(change, cause):
         Model.from_dict({**stored("model-v1.json"), **change})
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, "clusters", "profile", "cv"])
 def test_fuzzed_models_work_or_are_refused(version):
     refused, saved = 0, stored("model-v1.json")
-    if version == 2:
+    if version != 1:
+        options = {"clusters": {"clusters": "island"}, "cv": {"l1": "cv"}}.get(version, {})
         with PENGUINS.open() as file:
-            saved = fit_table(csv.DictReader(file), "sex ~ species * log(body_mass_g)").to_dict()
+            model = fit_table(csv.DictReader(file), "sex ~ species * log(body_mass_g)", **options)
+        saved = model.to_dict(method="profile" if version == "profile" else None)
     for damaged in damaged_copies(saved, 600):
         try:
             model = Model.from_dict(damaged)
@@ -123,3 +128,22 @@ def test_pickles_of_version_1_still_open():
         [sigmoid(-4.24909655047997 + 4.5 * 1.21402758585142)]
     )
     assert list(estimator.predict([[1], [6]])) == [0, 1]
+
+
+def test_prediction_as_a_board_makes_it(monkeypatch):
+    """tests/runtimes/checks.py does this with real 32-bit floats."""
+    times, saved = [1798880000 + 20 * i for i in range(6)], stored("model-timestamp.json")
+    true = Model.from_dict(saved).predict_proba([[t] for t in times])
+    for module in (classifier, saved_module):
+        monkeypatch.setattr(module, "DOUBLE", False)
+    monkeypatch.setattr(short_floats, "could_move", partial(centres.could_move, rounding=2.0**-24))
+    model = Model.from_dict(saved)
+    for X in ([[t] for t in times], {"t": list(map(str, times))}):
+        assert model.predict_proba(X) == close(true)
+    for cell in (float(times[0]), f"{times[0]}.5"):
+        with pytest.raises(InputError, match="rounding in t.*as an int"):
+            model.predict_proba({"t": [cell]})
+    with pytest.raises(InputError, match="Subtract a number near it"):
+        Model.from_params(saved["params"]).predict([[times[0]]])
+    with pytest.raises(InputError, match="'level' is missing or malformed"):
+        Model.from_dict({**saved, "params": [0, saved["params"][1]]})

@@ -124,6 +124,7 @@ def command(root, *argv):
     return python("-c", code, *argv)
 
 
+@pytest.mark.slow
 def test_a_zipped_copy_under_another_name(copied, tmp_path):
     archive = tmp_path / "app.zip"
     with zipfile.ZipFile(archive, "w") as file:
