@@ -461,3 +461,16 @@ def test_the_command_refuses_what_does_not_combine(options, cause, run, save, ca
     except SystemExit as stop:
         status, error = stop.code, capsys.readouterr().err
     assert status == 2 and cause in error
+
+
+@pytest.mark.parametrize(
+    "options", [{"l1": 9}, {"l2": 9}, {"l1": "cv"}, {"l2": 3, "intercept": False}]
+)
+def test_levels_are_standardised_as_their_columns_would_be(options):
+    """The first model keeps its levels as codes, and merges rows. The second can do neither."""
+    rows = [{"site": f"s{r['site'] % 7}", "old": r["age"] // 25, "y": r["y"]} for r in RECORDS * 3]
+    coded = fit_table(rows, "y", standardize=True, **options)
+    X = [[0.5 * x for x in coded.encode(row)] for row in rows]
+    halved = {key: value / 2 if type(value) is int else value for key, value in options.items()}
+    plain = fit(X, column(rows, "y"), weights=0.5, standardize=True, **halved)
+    assert coded.predict_proba(rows) == close(plain.predict_proba(X), 1e-9)

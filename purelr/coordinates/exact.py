@@ -101,8 +101,8 @@ def _with_columns(
 def _combinations(columns: Sequence[Any], recipes: Sequence[Vector]) -> list[Vector]:
     """For each recipe, Σ recipe_j·column_j, with each row's exact value rounded once."""
     used = [j for j in range(len(columns)) if any(recipe[j] for recipe in recipes)]
-    numbers = [j for j in used if not isinstance(columns[j], Indicator)]
-    indicators = [j for j in used if isinstance(columns[j], Indicator)]
+    indicators = [j for j in used if isinstance(columns[j], Indicator) and columns[j].value == 1]
+    numbers = [j for j in used if j not in indicators]
     integers = [as_integers(columns[j]) for j in numbers]
     rows = list(zip(*[cells for cells, _ in integers])) if numbers else [()] * len(columns[0])
     lowest = min([0] + [exponent for _, exponent in integers])
@@ -112,7 +112,7 @@ def _combinations(columns: Sequence[Any], recipes: Sequence[Vector]) -> list[Vec
         factors, exponent = as_integers(recipe)
         aligned = [factors[j] << (unit - lowest) for j, (_, unit) in zip(numbers, integers)]
         totals: Sequence[int] = [integer_dot(row, aligned) for row in rows]
-        effects: dict[Codes, list[Any]] = {}  # A raw indicator is 1, so it adds its factor.
+        effects: dict[Codes, list[Any]] = {}  # An indicator of 1 adds its factor.
         for j in indicators:
             codes = columns[j].codes
             effects.setdefault(codes, [0] * codes.level_count)[columns[j].level] = (

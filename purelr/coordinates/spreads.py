@@ -59,7 +59,7 @@ def rare_baselines(problem: Problem, spreads: Vector) -> Iterator[tuple[int, Seq
     """
     categories: dict[Codes, list[int]] = {}
     for j, column in enumerate(next(iter(problem.blocks)).X.columns):
-        if isinstance(column, Indicator):
+        if isinstance(column, Indicator) and column.value == 1:
             categories.setdefault(column.codes, []).append(j)
     for codes, places in categories.items():
         counts = [round(spreads[j] ** 2 * problem.row_count) for j in places]

@@ -98,7 +98,7 @@ class Standardised:
 
 def _standard_column(column: Any, centre: float, scale: float) -> Any:
     if isinstance(column, Indicator):
-        return Indicator(column.codes, column.level, scale)
+        return Indicator(column.codes, column.level, column.value * scale)
     return as_vector([(x - centre) * scale for x in column] if centre or scale != 1 else column)
 
 

@@ -78,7 +78,7 @@ def _block_like(pattern: Block, rows: Sequence[Any], counts: dict[Any, int]) -> 
         if isinstance(column, Indicator):
             if column.codes not in codes:
                 codes[column.codes] = Codes(next(parts), column.codes.level_count)
-            columns.append(Indicator(codes[column.codes], column.level))
+            columns.append(Indicator(codes[column.codes], column.level, column.value))
         else:
             columns.append(as_vector(next(parts)))
     offset, weights, y, not_y = map(as_vector, parts)

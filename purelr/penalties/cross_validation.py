@@ -7,12 +7,14 @@ only choose the penalty, so they skip the check. The final fit, on every row, is
 import math
 
 from ..coordinates.standard import Standardised
+from ..data.indicators import with_codes
+from ..data.merging import merged
 from ..errors import ConvergenceError, InputError, Option
 from ..inference.null import null_fit
 from ..maths.blocks import Block, picked_block
 from ..maths.problem import Problem
 from ..maths.vector import dot, minus, plus, plus_scaled, sum_of_vectors
-from ..runtime.hints import Iterable, Iterator, Sequence, Vector
+from ..runtime.hints import Iterable, Sequence, Vector
 from ..solvers.lasso import lasso, lasso_start
 from ..solvers.newton import damped_newton
 from ..solvers.running import MANY_STEPS, Run
@@ -31,12 +33,13 @@ def cross_validate(
     problem: Problem, kind: str, folds: Sequence[int], scale: bool
 ) -> CrossValidation:
     """`kind` is the penalty to choose: "l1" or "l2". The problem gives the other."""
+    problem = with_codes(problem)
     parts = [_Fold(problem, [fold == k for fold in folds], scale) for k in range(max(folds) + 1)]
     shares = [part.held_out_weight / problem.total_weight for part in parts]
     penalties: list[float] = []
     losses: list[float] = []
     errors: list[float] = []
-    for penalty in _path(problem, kind, scale):
+    for penalty in _path(merged(problem), kind, scale):
         l2, l1 = (problem.l2, penalty) if kind == "l1" else (penalty, problem.l1)
         try:
             by_fold = [part.held_out_loss(l2, l1) for part in parts]
@@ -86,12 +89,12 @@ class _Fold:
     """The rows that one fit sees, which alone decide the scaling; and those that judge it."""
 
     def __init__(self, whole: Problem, is_held_out: Sequence[bool], scale: bool):
-        seen = whole.with_blocks(list(_picked(whole.blocks, [not held for held in is_held_out])))
+        seen = _picked(whole, [not held for held in is_held_out])
         if whole.intercept and not (seen.successes and seen.failures):
             raise InputError(
                 "one fold holds out every row of a class", "Add rows of it, or give a penalty."
             )
-        self.held_out: Iterable[Block] = list(_picked(whole.blocks, is_held_out))
+        self.held_out: Iterable[Block] = _picked(whole, is_held_out).blocks
         if scale:
             scaling = Scaling(seen)
             seen = seen.with_blocks(scaling.applied(seen.blocks))
@@ -121,10 +124,10 @@ class _Fold:
         return [guess if guess * value > 0 else value for guess, value in zip(ahead, self.params)]
 
 
-def _picked(blocks: Iterable[Block], is_wanted: Sequence[bool]) -> Iterator[Block]:
-    first = 0
-    for block in blocks:
+def _picked(problem: Problem, is_wanted: Sequence[bool]) -> Problem:
+    blocks, first = [], 0
+    for block in problem.blocks:
         rows = [i for i in range(block.X.height) if is_wanted[first + i]]
-        if rows:
-            yield picked_block(block, rows)
+        blocks += [picked_block(block, rows)] if rows else []
         first += block.X.height
+    return merged(problem.with_blocks(blocks))

@@ -8,37 +8,45 @@ from ..coordinates.spreads import is_constant
 from ..coordinates.standard import Standardised
 from ..errors import too_flat
 from ..maths.blocks import Block, derived
-from ..maths.categories import matrix_of
+from ..maths.categories import Indicator, matrix_of
 from ..maths.problem import Problem
 from ..maths.vector import absolute, dot, norm, scaled, sum_of_vectors
 from ..runtime.floats import ROUNDING
-from ..runtime.hints import Iterable, Vector
+from ..runtime.hints import Any, Iterable, Vector
 from ..runtime.portable import as_vector
 
 
 class Scaling:
     """Each column's weighted mean and standard deviation, with no correction for bias, as glmnet's.
 
-    Only an intercept can make up for centring. A constant column keeps its scale.
+    Only an intercept can make up for centring, and an indicator keeps its zeros. A constant
+    column keeps its scale.
     """
 
     def __init__(self, problem: Problem):
         total = problem.total_weight
         sums = (block.X.transposed_times(block.outcomes.weights) for block in problem.blocks)
         means, spreads = scaled(sum_of_vectors(sums), 1 / total), [0.0] * problem.param_count
+        first = next(iter(problem.blocks)).X.columns
+        levels = [j for j, column in enumerate(first) if isinstance(column, Indicator)]
         for block in problem.blocks:
             roots = [math.sqrt(weight / total) for weight in block.outcomes.weights]
             for j, column in enumerate(block.X.columns):
-                spreads[j] = norm(
-                    [spreads[j]] + [(x - means[j]) * r for x, r in zip(column, roots)]
-                )
+                if j not in levels:
+                    spreads[j] = norm(
+                        [spreads[j]] + [(x - means[j]) * r for x, r in zip(column, roots)]
+                    )
+        for j in levels:
+            spreads[j] = (
+                math.sqrt(means[j] * (1 - means[j])) if means[j] < 1 - 64 * ROUNDING else 0.0
+            )
         self.spreads = [1.0 if is_constant(m, s) else s for m, s in zip(means, spreads)]
-        self.centres = [0.0] + means[1:] if problem.intercept else [0.0] * len(means)
+        centred = [j for j in problem.slope_places if problem.intercept and j not in levels]
+        self.centres = [mean if j in centred else 0.0 for j, mean in enumerate(means)]
 
     def applied(self, blocks: Iterable[Block]) -> Iterable[Block]:
         def scaled_block(block: Block) -> Block:
-            triples = zip(block.X.columns, self.centres, self.spreads)
-            columns = [as_vector([(x - c) / s for x in column]) for column, c, s in triples]
+            columns = list(map(_scaled_column, block.X.columns, self.centres, self.spreads))
             return Block(matrix_of(columns, block.X.height), block.offset, block.outcomes)
 
         return derived(scaled_block, blocks)
@@ -63,3 +71,9 @@ class Scaling:
         if not result.is_accurate():
             raise too_flat(raw)
         return result
+
+
+def _scaled_column(column: Any, centre: float, spread: float) -> Any:
+    if isinstance(column, Indicator):
+        return Indicator(column.codes, column.level, 1 / spread)
+    return as_vector([(x - centre) / spread for x in column])
