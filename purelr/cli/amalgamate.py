@@ -13,7 +13,7 @@ PACKAGE = __name__.rsplit(".", 2)[0]
 
 
 # An old Python stops at the first syntax that it lacks, and prints that line.
-FIRST_LINE = "(_ := None)  # purelr needs Python 3.9 or later.\n"
+FIRST_LINE = "(_syntax_check := None)  # purelr needs Python 3.9 or later.\n"
 
 
 def heading(what: str) -> str:
