@@ -12,7 +12,7 @@ NOT_A_NUMBER = (TypeError, ValueError, OverflowError, getattr(struct, "error", T
 
 # A block should stay in the processor's cache. MicroPython's collector moves nothing, so its
 # heap is soon too cut up to hold a long vector.
-BLOCK_ROWS = (32 if DOUBLE else 16) if MICRO else 1024
+BLOCK_ROWS = (32 if DOUBLE else 8) if MICRO else 1024
 
 if TYPE_CHECKING or not MICRO:
     from itertools import repeat as repeat
