@@ -8,7 +8,7 @@ from .coordinates.whitening import whitened
 from .data.features import Feature
 from .data.training import read_training
 from .errors import InputError, too_flat
-from .inference.null import null_fit
+from .inference.null import largest_null_pull
 from .maths.blocks import together
 from .maths.firth import FirthPoint
 from .maths.objective import Point
@@ -129,12 +129,7 @@ def l1_max(
     training = read_training(X, y, intercept, weights, offset, l2, 1.0, positive, names)
     standard = Standardised(training.problem)
     require_both_classes(standard, training.classes)
-    null = null_fit(standard)
-    pairs = zip(standard.blocks, null.blocks)
-    pulls = sum_of_vectors(whole.X.transposed_times(null.residuals(b)) for whole, b in pairs)
-    return max(
-        [abs(pulls[j]) / standard.scales[j] for j in training.problem.slope_places], default=0.0
-    )
+    return largest_null_pull(standard)
 
 
 def _point(params: Numbers, problem: Problem, firth: bool) -> Point:

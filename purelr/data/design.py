@@ -4,7 +4,7 @@ from ..errors import InputError
 from ..runtime.hints import Any, Iterator, Sequence, Vector
 from .cells import PLAIN, Notation, missing_value
 from .features import Feature
-from .tables import Table
+from .tables import Table, require_distinct
 from .terms import Term, Variable
 
 INTERCEPT = "(Intercept)"
@@ -24,10 +24,8 @@ class Design:
         self.columns = [name for term in self.terms for name in term.columns]
         self.aliased: list[str] = []  # The columns in any dependence for which one was dropped.
         self.term_names = [term.name for term in self.terms for _ in term.columns]  # By column.
-        for names in (self.columns, [feature.name for feature in features]):
-            if len(set(names)) < len(names):
-                repeated = [name for name in names if names.count(name) > 1]
-                raise InputError(f"two columns are named {repr(repeated[0])}", columns=repeated[:1])
+        require_distinct(self.columns)
+        require_distinct([feature.name for feature in features])
 
     def __repr__(self) -> str:
         return "<design: " + " + ".join([term.name for term in self.terms]) + ">"

@@ -57,6 +57,12 @@ def suggestion(name: str, known: Sequence[str]) -> str:
     return f"Did you mean {repr(spellings[close[0]])}?" if close else f"There are: {listed(known)}."
 
 
+def require_distinct(names: Sequence[str]) -> None:
+    if len(set(names)) < len(names):
+        repeated = [name for name in names if names.count(name) > 1]
+        raise InputError(f"two columns are named {repr(repeated[0])}", columns=repeated[:1])
+
+
 class ColumnTable(Table):
     """Each column is a container of its own: a list, an array, or a series of any library."""
 
@@ -64,9 +70,7 @@ class ColumnTable(Table):
         self.names, self.columns, self.height = list(map(str, names)), list(columns), height
         # The names that pandas gives to nameless columns.
         self.is_numbered = all(type(name) is int and name == j for j, name in enumerate(names))
-        if len(set(self.names)) < len(self.names):
-            repeated = [name for name in self.names if self.names.count(name) > 1]
-            raise InputError(f"two columns are named {repr(repeated[0])}", columns=repeated[:1])
+        require_distinct(self.names)
         self.unnamed = [name for name in self.names if name in ("", "Unnamed: 0")]
         self._cells: dict[int, Sequence[Any]] = {}
 

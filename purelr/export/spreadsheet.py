@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..errors import InputError
 from .arithmetic import Spelling
-from .description import Description, Field, require_encodable
+from .description import Description, Field
 
 LONGEST_FORMULA, LONGEST_TEXT = 8192, 255  # Excel's limits.
 
@@ -73,4 +73,4 @@ def _text(text: str) -> str:
     if len(text) > LONGEST_TEXT or not text.replace("\xa0", " ").isprintable():
         cause = f"{text[:40]!r} has a control character, or more than {LONGEST_TEXT} characters"
         raise InputError(cause, "A formula cannot hold it, so rename it.")
-    return '"' + require_encodable(text).replace('"', '""') + '"'
+    return '"' + text.replace('"', '""') + '"'

@@ -25,7 +25,8 @@ def marginal_effects(
     raw_values: "Callable[[], Iterable[Sequence[Any]]] | None",
 ) -> list[tuple[str, float, Vector]]:
     """`raw_values` gives each block's features. Without it, each number is a column of X."""
-    features = [feature for feature in design.features if feature.name not in undetermined(design)]
+    left_out = undetermined(design)
+    features = [feature for feature in design.features if feature.name not in left_out]
     totals: dict[str, Vector] = {}
     raw = None if raw_values is None else iter(raw_values())
     for block, z in blocks_with_z:

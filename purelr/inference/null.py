@@ -3,9 +3,11 @@
 import math
 
 from ..coordinates.standard import Standardised
+from ..maths.blocks import together
 from ..maths.logistic import Outcomes, logloss
 from ..maths.objective import Point
 from ..maths.problem import Problem
+from ..maths.vector import sum_of_vectors
 from ..runtime.portable import log1p
 from ..solvers.newton import damped_newton
 from ..solvers.running import NEWTON_STEPS, Run
@@ -18,6 +20,14 @@ def null_fit(standard: Standardised) -> Point:
         null_params(standard.problem), range(standard.problem.slope_places.start)
     )
     return Run(NEWTON_STEPS).finish(damped_newton(start))[0]
+
+
+def largest_null_pull(standard: Standardised) -> float:
+    """The largest derivative of any slope where they all are 0: the least l1 that keeps them so."""
+    null, slopes = null_fit(standard), standard.problem.slope_places
+    pairs = together(standard.blocks, null.blocks)
+    pulls = sum_of_vectors(whole.X.transposed_times(null.residuals(b)) for whole, b in pairs)
+    return max([abs(pulls[j]) / standard.scales[j] for j in slopes], default=0.0)
 
 
 def null_loglik(problem: Problem) -> float:

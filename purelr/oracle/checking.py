@@ -62,8 +62,10 @@ class Judge:
         probabilities: Optional[Numbers] = None,
     ) -> None:
         __tracebackhide__ = True
-        answer = Answer(params, stderr, loglik, probabilities)
-        _require_passed(judge(answer, self._truth, tolerance_for(self._truth, digits)))
+        report = self.check(
+            params, digits=digits, stderr=stderr, loglik=loglik, probabilities=probabilities
+        )
+        _require_passed(report)
 
 
 def tolerance_for(truth: Truth, digits: Optional[float]) -> Tolerance:

@@ -10,10 +10,10 @@ from ..coordinates.standard import Standardised
 from ..data.indicators import with_codes
 from ..data.merging import merged
 from ..errors import ConvergenceError, InputError, Option
-from ..inference.null import null_fit
+from ..inference.null import largest_null_pull
 from ..maths.blocks import Block, picked_block
 from ..maths.problem import Problem
-from ..maths.vector import dot, minus, plus, plus_scaled, sum_of_vectors
+from ..maths.vector import dot, minus, plus, plus_scaled
 from ..runtime.hints import Iterable, Sequence, Vector
 from ..solvers.lasso import lasso, lasso_start
 from ..solvers.newton import damped_newton
@@ -75,11 +75,7 @@ def _path(problem: Problem, kind: str, scale: bool) -> list[float]:
         standard = Standardised(
             problem.with_blocks(scaling.applied(problem.blocks)) if scale else problem
         )
-        null, slopes = null_fit(standard), problem.slope_places
-        pairs = zip(null.blocks, standard.blocks)
-        pulls = sum_of_vectors(whole.X.transposed_times(null.residuals(b)) for b, whole in pairs)
-        top = max([abs(pulls[j]) / standard.scales[j] for j in slopes], default=0.0)
-        span = LASSO_RANGE
+        top, span = largest_null_pull(standard), LASSO_RANGE
     if not top:
         raise InputError([Option(kind, "cv"), " has nothing to choose: no column has any effect"])
     return [top * span ** (k / (PENALTIES - 1)) for k in range(PENALTIES)]
