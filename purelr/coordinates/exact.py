@@ -46,10 +46,8 @@ def with_axes(
     """
     problem, places = coordinates.problem, sorted(new_axes)
     unscaled = _with_columns(coordinates, places, [new_axes[k] for k in places])
-    lengths, raw_lengths = (
-        _lengths(unscaled, places),
-        _lengths(problem.blocks, range(problem.param_count)),
-    )
+    lengths = _lengths(unscaled, places)
+    raw_lengths = _lengths(problem.blocks, range(problem.param_count))
     axes, scales, null = list(coordinates.axes), {}, {}
     for k, length in zip(places, lengths):
         axis = new_axes[k]
@@ -58,10 +56,8 @@ def with_axes(
         if length <= rounding:
             part = [x if term > INVOLVED * rounding else 0.0 for x, term in zip(axis, terms)]
             null[k] = part if any(part) else axis
-        spread, slope_length = (
-            length / math.sqrt(problem.row_count),
-            norm(axis[problem.slope_places.start :]),
-        )
+        spread = length / math.sqrt(problem.row_count)
+        slope_length = norm(axis[problem.slope_places.start :])
         scales[k] = scale_for(problem, terms.index(max(terms)), spread, slope_length)
         axes[k] = scaled(axis, scales[k])
 

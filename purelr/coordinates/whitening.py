@@ -88,10 +88,8 @@ def require_full_rank(coordinates: Coordinates, suspects: Sequence[int] = ()) ->
         if null:
             directions += list(null.values())
             kept = [k for k in range(len(coordinates.axes)) if k not in null]
-            coordinates, again = (
-                _with_only(coordinates, kept),
-                [kept.index(k) for k in again if k in kept],
-            )
+            coordinates = _with_only(coordinates, kept)
+            again = [kept.index(k) for k in again if k in kept]
     if directions:
         directions.sort(key=lambda direction: max([j for j, x in enumerate(direction) if x]))
         raise dependent_columns(coordinates.problem, directions)

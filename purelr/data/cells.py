@@ -71,14 +71,10 @@ class Notation:
     ):
         if not (isinstance(decimal, str) and decimal in ("", ".", ",")):
             raise InputError(f"decimal must be '.' or ',', not {shown(decimal)}")
-        self.missing, self.not_missing = (
-            read_words(missing, "missing"),
-            read_words(not_missing, "not_missing"),
-        )
-        self.ignore_case, self._kept = (
-            read_flag(ignore_case, "ignore_case"),
-            set(map(folded, self.not_missing)),
-        )
+        self.missing = read_words(missing, "missing")
+        self.not_missing = read_words(not_missing, "not_missing")
+        self.ignore_case = read_flag(ignore_case, "ignore_case")
+        self._kept = set(map(folded, self.not_missing))
         self._added = set(map(folded, self.missing))
         self.decimal = ""
         self.sentinels = {value for value in map(self.number, self.missing) if value is not None}

@@ -156,10 +156,8 @@ class _C(Spelling):
         texts = field.texts or {level: k for k, level in enumerate(field.levels)}
         tests = {f"{p}_is_text(f{j}, {_string(text)})": k for text, k in texts.items()}
         for code, k in field.codes.items():
-            whole, other = (
-                f"{p}_is_code(f{j}, {int(code)})",
-                f"{p}_number(f{j}) == {self.number(code)}",
-            )
+            whole = f"{p}_is_code(f{j}, {int(code)})"
+            other = f"{p}_number(f{j}) == {self.number(code)}"
             tests[whole if code.is_integer() else other] = k
         choices = "".join(f"\n        {test} ? {k} :" for test, k in tests.items())
         yield f"const int x{j} ={choices} -1;"

@@ -32,11 +32,9 @@ class FittedModel(Model):
         problem = training.problem
         parts = Parts(answer.params, training.design, training.classes, problem.intercept)
         parts.has_offset, parts.figures = training.has_offset, self._fresh
-        parts.l1, parts.l2, parts.firth = (
-            problem.l1,
-            problem.l2,
-            isinstance(answer.point, FirthPoint),
-        )
+        parts.l1 = problem.l1
+        parts.l2 = problem.l2
+        parts.firth = isinstance(answer.point, FirthPoint)
         if not problem.in_memory:  # Predicting must not read a stream again.
             parts.centres = find_centres(self._optimum.problem, training.design)
         parts.inference.method = "profile" if parts.firth else "wald"
@@ -49,11 +47,9 @@ class FittedModel(Model):
         """It shares the rows, which never change."""
         twin = object.__new__(FittedModel)
         twin.__dict__.update(self.__dict__)
-        twin.params, twin.metadata, twin.inference = (
-            self.params[:],
-            dict(self.metadata),
-            self._chosen(),
-        )
+        twin.params = self.params[:]
+        twin.metadata = dict(self.metadata)
+        twin.inference = self._chosen()
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "FittedModel":
@@ -96,10 +92,8 @@ class FittedModel(Model):
             is_weighted = is_weighted or any(weight != 1 for weight in block.outcomes.weights)
             has_proportions = has_proportions or any(0 < y < 1 for y in block.outcomes.y)
         if is_weighted and not has_proportions:
-            frequency, sampling = (
-                Option("weight_kind", "frequency"),
-                Option("weight_kind", "sampling"),
-            )
+            frequency = Option("weight_kind", "frequency")
+            sampling = Option("weight_kind", "sampling")
             raise InputError(
                 "robust errors depend on what the weights mean",
                 [
@@ -113,11 +107,9 @@ class FittedModel(Model):
 
     def _profile_intervals(self, level: float) -> list[tuple[float, float]]:
         if level not in self._kept:
-            best, root, width = (
-                self._conditioned_optimum(),
-                self._information().root,
-                normal_width(level),
-            )
+            best = self._conditioned_optimum()
+            root = self._information().root
+            width = normal_width(level)
             self._kept[level] = [
                 (profile_limit(best, root, j, -width), profile_limit(best, root, j, width))
                 for j in range(len(self.params))

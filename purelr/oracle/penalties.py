@@ -13,10 +13,8 @@ from ..maths.problem import Problem
 from ..maths.vector import multiply, scaled, times
 from .neighbours import moments
 
-ON_STANDARDISED, ON_INTERCEPT = (
-    "the penalty was put on standardised columns",
-    "the intercept was penalised",
-)
+ON_STANDARDISED = "the penalty was put on standardised columns"
+ON_INTERCEPT = "the intercept was penalised"
 
 
 class Penalty(NamedTuple):

@@ -111,10 +111,8 @@ class Case:
 
     def as_json(self) -> dict[str, Any]:
         header = {"name": self.name, "group": self.group, "grade": self.grade}
-        content, truth = (
-            {**header, "problem": self.problem, "answer": self.answer()},
-            self.solved[1],
-        )
+        content = {**header, "problem": self.problem, "answer": self.answer()}
+        truth = self.solved[1]
         if truth is not None:
             limits = self.tolerance(truth)._asdict()
             content["tolerance"] = {

@@ -34,10 +34,8 @@ def read_folds(folds: Any, seed: int, training: Training) -> list[int]:
     from random import Random  # Not on every runtime.
 
     shares = joined(block.outcomes.y for block in training.problem.blocks)
-    count, dice = (
-        read_count(folds, "folds", 2, max(2, len(shares))),
-        Random(read_count(seed, "seed", 0)),
-    )
+    count = read_count(folds, "folds", 2, max(2, len(shares)))
+    dice = Random(read_count(seed, "seed", 0))
     order = sorted([(share, dice.random(), i) for i, share in enumerate(shares)])
     dealt = [0] * len(shares)
     for turn, (_, _, i) in enumerate(order):

@@ -122,9 +122,9 @@ def propose_firth(point: FirthPoint) -> Point:
         ):
             adjusted = point.on_adjusted_data()
             start, inverse = (adjusted, None) if count else _from_sample(adjusted)
-            before, point = (
-                point,
-                point.at(point.coordinates, _refreshed_bfgs(start, inverse, ADJUSTED_STEP).theta),
+            before = point
+            point = point.at(
+                point.coordinates, _refreshed_bfgs(start, inverse, ADJUSTED_STEP).theta
             )
             if point.factor is None:
                 return before

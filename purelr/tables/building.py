@@ -52,10 +52,8 @@ def _constant_categories(design: Design) -> list[Doubt]:
     for variable in [variable for term in design.terms for variable in term.variables]:
         name, levels = variable.feature.name, variable.feature.levels
         if levels and not variable.columns:
-            cause, setting = (
-                f"{name} is {repr(levels[0])} in every row used",
-                Option("exclude", [name]),
-            )
+            cause = f"{name} is {repr(levels[0])} in every row used"
+            setting = Option("exclude", [name])
             doubts[name] = Doubt(cause, ["Leave it out with ", setting, "."], name, None, setting)
     return list(doubts.values())
 

@@ -46,10 +46,8 @@ class Request:
             self._name(name, "baseline"): level for name, level in (baseline or {}).items()
         }
         self.categorical = set(self._names(categorical, "categorical")) | set(self.baselines)
-        self.chosen, excluded = (
-            set(self._names(features, "features")),
-            set(self._names(exclude, "exclude")),
-        )
+        self.chosen = set(self._names(features, "features"))
+        excluded = set(self._names(exclude, "exclude"))
         self.intercept = read_flag(intercept, "intercept")
         self._others = [
             name for name in table.names if name not in self.roles.values() and name not in excluded

@@ -51,10 +51,8 @@ class CompleteRows:
     ) -> Iterator[tuple[int, Sequence[int], Sequence[int], dict[Column, Piece]]]:
         """For each chunk: its size; and its complete rows' places, numbers and pieces."""
         for rows, pieces in self._store:
-            size, lost = (
-                len(rows),
-                set().union(*self._unusable(pieces)) if self.counts.dropped else (),
-            )
+            size = len(rows)
+            lost = set().union(*self._unusable(pieces)) if self.counts.dropped else ()
             places: Sequence[int] = range(size)
             if lost:
                 places = [i for i in places if i not in lost]

@@ -102,20 +102,16 @@ class Column:
 
     def _note_numbers(self, numbers: Vector, first_row: int, first_cell: Any) -> None:
         if self.first_number is None:
-            self.first_number, self.lowest, self.highest = (
-                (first_row, first_cell),
-                numbers[0],
-                numbers[0],
-            )
+            self.first_number = (first_row, first_cell)
+            self.lowest = numbers[0]
+            self.highest = numbers[0]
         self.number_count += len(numbers)
         if len(self.some_numbers) <= FEW_NUMBERS:
             self.some_numbers.update(numbers)
         self.are_whole = self.are_whole and all(map(float.is_integer, numbers))
         if self.are_whole:
-            self.lowest, self.highest = (
-                min(self.lowest, min(numbers)),
-                max(self.highest, max(numbers)),
-            )
+            self.lowest = min(self.lowest, min(numbers))
+            self.highest = max(self.highest, max(numbers))
             self.total += sum(numbers)
 
     def present_words(self) -> list[tuple[int, Any]]:
