@@ -249,7 +249,7 @@ def test_cross_validation_matches_glmnet_on_the_same_folds(kind):
     model = fit_table(DATA, WIDE, folds="fold", **{kind: "cv"}, **WEIGHTED)
     curve, true = model.cross_validation, R[kind]
     assert curve.losses == close(true["losses"][: len(curve.losses)], 1e-6)
-    assert curve.errors == close(true["errors"][: len(curve.losses)], 1e-5)
+    assert curve.errors == close(true["errors"][: len(curve.losses)], 1e-6)
     assert getattr(model, kind) == curve.chosen == close(true["chosen"], 1e-9)
     assert model.params == close(true["params"], 1e-6)
     again = reloaded(model)
