@@ -137,9 +137,9 @@ def by_descent(standard: Standardised, run: Run, rate: "float | None") -> Answer
         iterates = adaptive_descent(start) if problem.l2 else watched(adaptive_descent(start))
     else:
         start = Point(raw_coordinates(problem), run.start or [0.0] * problem.param_count)
-        iterates = textbook_descent(start, rate)
+        iterates = until_still(textbook_descent(start, rate))
     try:
-        point = run.finish(until_still(iterates))[0]
+        point = run.finish(iterates)[0]
     except ConvergenceError as error:
         params = error.params
     else:

@@ -92,7 +92,17 @@ def test_a_planted_wrong_answer_is_rejected(j):
     assert check(wrong, wrong) is check(wrong, point) is None
 
 
-@pytest.mark.parametrize("options", [{}, {"l2": 1}, {"l1": 1}, {"firth": True}, {"solver": "gd"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"l2": 1},
+        {"l1": 1},
+        {"firth": True},
+        {"solver": "gd"},
+        {"solver": "gd", "learning_rate": 0.02},
+    ],
+)
 def test_fit_refuses_what_a_faulty_solver_gives(options, monkeypatch):
     def faulty(solver):
         def run(*args):
@@ -101,7 +111,8 @@ def test_fit_refuses_what_a_faulty_solver_gives(options, monkeypatch):
 
         return run
 
-    for name in ("damped_newton", "lasso", "firth_descent", "until_still"):
+    assert fit(*ordinary(), **options).guaranteed_digits >= 6
+    for name in ("damped_newton", "lasso", "firth_descent", "adaptive_descent", "until_still"):
         monkeypatch.setattr(optimum, name, faulty(getattr(optimum, name)))
     with pytest.raises(ConvergenceError):
         fit(*ordinary(), **options)

@@ -26,11 +26,15 @@ def textbook_descent(point: Point, rate: float) -> Iterator[Point]:
 
 def adaptive_descent(point: Point) -> Iterator[Point]:
     """Steps whose α is 1 over the curvature that the last step met (Barzilai and Borwein)."""
+    yield point
     rate = 1 / point.problem.total_weight
     while True:
-        yield point
         before = point
-        point, _ = line_search(point, scaled(point.gradient(), -rate))
+        point, size = line_search(point, scaled(point.gradient(), -rate))
+        yield point
+        if size <= FINAL_STEP * point_size(point):
+            return
+
         step = minus(point.theta, before.theta)
         change = minus(point.gradient(), before.gradient())
         if dot(step, change) > 0 and dot(change, change) > 0:
@@ -40,6 +44,7 @@ def adaptive_descent(point: Point) -> Iterator[Point]:
 
 
 def until_still(iterates: Iterator[Point]) -> Iterator[Point]:
+    """Gives the textbook's endless steps the same end."""
     before = next(iterates)
     yield before
     for point in iterates:

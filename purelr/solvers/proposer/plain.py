@@ -20,7 +20,7 @@ FEWEST_ROWS = 20  # An example small enough to work by hand shows all of Newton'
 ROUGH_STEP = 0.5  # A sample is no more accurate than this.
 LONG_STEP = 1.5  # Shorter steps in θ skip the line search.
 MOST_STEPS, MOST_HESSIANS = 25, 3
-STEPS_AFTER_HESSIAN = 4  # About so many are still needed.
+STEPS_AFTER_HESSIAN = 3  # About so many are still needed.
 RUNNING_AWAY = 0.5  # Steps that shrink less than this, from a fresh Hessian, may never end.
 
 
@@ -65,7 +65,7 @@ def refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) -> 
         if inverse is None:
             break
         before, step = point, scaled(times(inverse, point.gradient()), -1.0)
-        if not tolerance / 100 < norm(step) < LARGE:
+        if not min(tolerance, NEGLIGIBLE_STEP) < norm(step) < LARGE:
             break
         point = point.moved(step) if norm(step) < LONG_STEP else line_search(point, step)[0]
         lengths.append(norm(step))
@@ -75,7 +75,8 @@ def refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) -> 
         if hessians and len(lengths) > 2 and lengths[-1] > RUNNING_AWAY * lengths[0]:
             return without_sure_rows(point)
         hessian_cost = min(len(step) / 4, term_count / 2)  # In steps. Categories make it less.
-        stale = len(lengths) > 2 and steps_left > hessian_cost + STEPS_AFTER_HESSIAN
+        can_judge = len(lengths) > (2 if hessians else 1)  # Running away takes longer to show.
+        stale = can_judge and steps_left > hessian_cost + STEPS_AFTER_HESSIAN
         inverse = None if stale else corrected(inverse, before, point)
     return point
 
