@@ -8,10 +8,10 @@ categories, and not of their levels. No product rounds more than its dense form 
 import math
 
 from ..runtime.hints import Any, Callable, Iterable, Iterator, Matrix, Sequence, Vector
-from ..runtime.portable import accurate_sum, add, as_vector, picker
+from ..runtime.portable import accurate_sum, add, as_vector, picker, sumprod
 from .cholesky import Covariance
 from .dense import Dense
-from .vector import multiply, plus, scaled, times
+from .vector import multiply, scaled, times
 
 FEWEST_CODED = 2  # A category with fewer columns is faster as plain numbers.
 
@@ -152,8 +152,9 @@ class Coded(Dense):
             return super().row_lengths(covariance)
         C, numbers, squares = covariance.matrix(), self._numbers(), [0.0] * self.height
         with_numbers = [[row[k] for k in self._places] for row in C]
-        for j, column in zip(self._places, numbers.columns):
-            squares = plus(squares, multiply(column, numbers.times(with_numbers[j])))
+        if self._places:
+            products = zip(*[numbers.times(with_numbers[j]) for j in self._places])  # Each C·x.
+            squares = list(map(sumprod, numbers.rows(), products))
         for category in self._categories:
             for j, level, value in category.members:  # Adds x_j²·C_jj + 2·x_j·Σ C_jk·number_k.
                 twice, own = scaled(with_numbers[j], 2 * value), C[j][j] * value * value

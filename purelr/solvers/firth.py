@@ -17,7 +17,7 @@ from ..runtime.floats import EPSILON, INFINITY
 from ..runtime.hints import Iterator
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size, step_size
 from .newton import damped_newton
-from .rivals import UNCERTAIN, may_have_rivals
+from .rivals import ALWAYS_SEARCHED, UNCERTAIN, may_have_rivals
 from .start import propose_downhill
 
 # The leverages lag a step behind, so each step removes only a share of the error.
@@ -34,7 +34,7 @@ def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[
     yield point
     last_size, noise = INFINITY, 4 * EPSILON * math.sqrt(point.problem.row_count)  # Of a long sum.
     while True:
-        point, size = _adjusted_newton_step(_well_conditioned(point))
+        point, size = _adjusted_newton_step(_well_conditioned(point), last_step)
         yield point
         follows_rounding = (
             last_size <= size <= WELL_CONDITIONED * LAST_FIRTH_STEP * point_size(point)
@@ -49,7 +49,8 @@ def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
 
     `firth_descent` must still finish from the point that this returns.
     """
-    best, explored = _trial_descent(start), None
+    likely_best = start.problem.as_given.row_count >= ALWAYS_SEARCHED  # So go all the way at once.
+    best, explored = _trial_descent(start, last_step if likely_best else TRIAL_STEP), None
     hopeless = 4 * len(best.theta) + 10  # No start this far above the best has been seen to win.
     while best is not explored and isinstance(best, FirthPoint) and may_have_rivals(best):
         explored = best
@@ -64,9 +65,10 @@ def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
         return best
 
 
-def _adjusted_newton_step(point: Point) -> tuple[Point, float]:
+def _adjusted_newton_step(point: Point, untested: float = 0.0) -> tuple[Point, float]:
+    """A step of a size up to `untested` is taken without finding whether it lowers the loss."""
     step = scaled(solve(point.hessian(), point.gradient()) or [0.0] * len(point.theta), -1.0)
-    return line_search(point, step, NEGLIGIBLE_STEP, _lowers_firth_loss)
+    return line_search(point, step, max(untested, NEGLIGIBLE_STEP), _lowers_firth_loss)
 
 
 def _lowers_firth_loss(before: Point, after: Point) -> bool:
@@ -91,10 +93,10 @@ def _well_conditioned(point: Point) -> FirthPoint:
     return point.at(better.coordinates, better.theta)
 
 
-def _trial_descent(point: Point) -> Point:
+def _trial_descent(point: Point, last_step: float = TRIAL_STEP) -> Point:
     try:
         for _ in range(TRIAL_ROUNDS):
-            point = propose_downhill(_well_conditioned(point), TRIAL_STEP, _lowers_firth_loss)
+            point = propose_downhill(_well_conditioned(point), last_step, _lowers_firth_loss)
             point, size = _adjusted_newton_step(point)
             if size <= TRIAL_STEP:
                 break

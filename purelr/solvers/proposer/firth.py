@@ -3,8 +3,8 @@
 from ...errors import PurelrError
 from ...maths.firth import FirthPoint
 from ...maths.objective import Point
-from ...maths.vector import minus, norm, scaled, times
-from ...runtime.hints import Callable, Matrix
+from ...maths.vector import dot, minus, norm, plus_scaled, scaled, times
+from ...runtime.hints import Callable, Matrix, Vector
 from ..line_search import NEGLIGIBLE_STEP, line_search
 from ..rivals import ALWAYS_SEARCHED
 from .inverses import corrected, inverse_hessian
@@ -13,12 +13,14 @@ from .plain import MOST_STEPS, from_sample, refreshed_bfgs
 MOST_ADJUSTMENTS = 3  # After that, BFGS on the objective itself is quicker.
 ADJUSTED_STEP = 1e-4  # Ends each plain fit.
 SETTLED_FIRTH = 0.02  # A fit that moves less than this is the last.
+FAST_RATE, SLOW_RATE = 0.25, 0.75  # Faster moves need no help, and slower ones are no guide.
 
 
 def propose_firth(point: FirthPoint) -> Point:
     """Plain fits of the adjusted data, whose steps are far cheaper than finding the leverages."""
     if point.problem.as_given.row_count < ALWAYS_SEARCHED:
         return point
+    move: Vector = []
     try:
         for count in range(MOST_ADJUSTMENTS):
             before, adjusted = point, point.on_adjusted_data()
@@ -26,14 +28,24 @@ def propose_firth(point: FirthPoint) -> Point:
                 start, inverse = from_sample(adjusted)
             else:
                 start, inverse = adjusted, _rough_inverse(point)
-            point = point.at(point.coordinates, refreshed_bfgs(start, inverse, ADJUSTED_STEP).theta)
+            theta = refreshed_bfgs(start, inverse, ADJUSTED_STEP).theta
+            earlier, move = move, minus(theta, before.theta)
+            if count == MOST_ADJUSTMENTS - 1:
+                theta = plus_scaled(theta, _share_to_come(earlier, move), move)
+            point = point.at(point.coordinates, theta)
             if point.factor() is None:
                 return before
-            if norm(minus(point.theta, before.theta)) < SETTLED_FIRTH:
+            if norm(move) < SETTLED_FIRTH:
                 break
     except PurelrError:
         pass
     return point
+
+
+def _share_to_come(earlier: Vector, move: Vector) -> float:
+    """All the later moves, as a share of this one, if they go on shrinking at its rate (Aitken)."""
+    rate = dot(move, earlier) / dot(earlier, earlier)
+    return rate / (1 - rate) if FAST_RATE < rate < SLOW_RATE else 0.0
 
 
 def propose_downhill(
