@@ -45,7 +45,8 @@ class Method:
         if self.in_row_span:
             require_feasible_span(problem)
         elif not problem.l1:  # A lasso works on its active columns only.
-            require_feasible(problem, 10 if self.firth else 1)
+            hessians_a_step = 10 if self.firth else 1
+            require_feasible(problem, hessians_a_step)
         self.learning_rate = None if learning_rate is None else read_rate(learning_rate)
         steps = MANY_STEPS if self.descent or problem.l1 else NEWTON_STEPS
         if max_iter is not None:

@@ -1,7 +1,7 @@
 """From a problem to an answer: propose a start, solve, and check.
 
 Every answer leaves through the check. If the check fails, a second attempt goes on from there in
-whitened coordinates. If that fails too, the verdicts say why.
+whitened coordinates, except in gradient descent. If that fails too, the verdicts say why.
 """
 
 from .check.answer import Answer, check
@@ -27,7 +27,7 @@ from .solvers.running import NEWTON_STEPS, Run
 from .solvers.start import null_params, propose, propose_firth, propose_lasso
 from .verdicts.last_bits import require_held, require_real_overlap
 from .verdicts.rank import require_independent, require_plausible_rank, require_unique_lasso
-from .verdicts.separation import require_both_classes, require_overlap, watched
+from .verdicts.separation import require_both_classes, require_overlap, watched_for_separation
 from .verdicts.slow_descent import why_descent_failed
 
 
@@ -64,10 +64,8 @@ def by_newton(standard: Standardised, run: Run) -> Answer:
 def _solve_and_check(point: Point, run: Run) -> Answer:
     problem = point.problem
     for attempt in (1, 2):
-        iterates = damped_newton(
-            point if attempt == 1 else in_better_coordinates(point, fully=True)
-        )
-        point, before = run.finish(iterates if problem.l2 else watched(iterates), may_drift=True)
+        start = point if attempt == 1 else in_better_coordinates(point, fully=True)
+        point, before = run.finish(watched_for_separation(damped_newton(start)), may_drift=True)
         answer = check(point, before)
         if answer is not None:
             if not problem.l2:
@@ -134,13 +132,13 @@ def by_descent(standard: Standardised, run: Run, rate: "float | None") -> Answer
     problem = standard.problem
     if rate is None:
         start = standard.point(null_params(standard.problem) if run.start is None else run.start)
-        iterates = adaptive_descent(start) if problem.l2 else watched(adaptive_descent(start))
+        iterates = watched_for_separation(adaptive_descent(start))
     else:
         start = Point(raw_coordinates(problem), run.start or [0.0] * problem.param_count)
         iterates = until_still(textbook_descent(start, rate))
     try:
         point = run.finish(iterates)[0]
-    except ConvergenceError as error:
+    except ConvergenceError as error:  # A better error is raised below.
         params = error.params
     else:
         params = point.params()

@@ -22,7 +22,10 @@ class Answer:
         self.point, self.params, self.error_bound = point, point.params(), list(error_bound)
 
     def _relative_error(self, j: int, enough: float) -> float:
-        """Parameter j's bound over its size. Once that is small `enough`, it reads no rows."""
+        """Parameter j's bound over its size, or over the size of a negligible effect if larger.
+
+        The second costs a pass over the rows, so it is skipped if the first is within `enough`.
+        """
         error, size = self.error_bound[j], abs(self.params[j])
         if not error <= enough * size:
             size = max(size, NEGLIGIBLE_EFFECT / (self.point.problem.peaks()[j] or 1.0))

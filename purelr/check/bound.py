@@ -37,7 +37,7 @@ def enclose(point: Point, anchor: Point, hessian: Matrix) -> "list[float] | None
 
 
 def enclose_at_rates(point: Point, anchor: Point, rates: Vector) -> "list[float] | None":
-    """The same, given the `rates` s."""
+    """Steps (2) to (5). `rates[k]` is s_k, the most that θ_k moves in a unit of distance."""
     gradient_bounds = plus(absolute(point.gradient()), penalty_errors(point))  # G
     fastest_z = largest_gap = 0.0
     for block in point.blocks:
@@ -49,7 +49,7 @@ def enclose_at_rates(point: Point, anchor: Point, rates: Vector) -> "list[float]
         # (3) How fast a row's z can move, and how far it already is from the anchor's.
         rows = zip(abs_X.times(rates), z_errors, point.z(block), anchor.z(block))
         for z_rate, z_error, z, anchor_z in rows:
-            if -SATURATED < anchor_z < SATURATED:  # The other rows add nothing to `hessian`.
+            if -SATURATED < anchor_z < SATURATED:  # The others add at most τ to the Hessian.
                 gap = abs(z - anchor_z) + z_error
                 if gap > largest_gap:
                     largest_gap = gap  # Δ

@@ -14,7 +14,7 @@ from ..runtime.floats import INFINITY, ROUNDING, SMALLEST
 from ..runtime.hints import Vector
 from ..runtime.portable import BLOCK_ROWS
 
-SLACK = 1.01  # Covers the rounding in the check itself, whose sums have nothing to cancel.
+SLACK = 1.01  # Covers the rounding in the check itself, which no subtraction magnifies.
 
 
 def z_roundings(point: Point, block: Block, abs_X: Dense) -> list[float]:
@@ -28,8 +28,8 @@ def z_roundings(point: Point, block: Block, abs_X: Dense) -> list[float]:
 
 def residual_errors(point: Point, block: Block, z_errors: Vector) -> list[float]:
     """(b) δr: a residual's error if z is so far off, with its share of Xᵀr's error."""
-    share, outcomes = 6 * ROUNDING + _sum_error(point.problem), block.outcomes
-    of_tail = share + 8 * ROUNDING
+    share = 6 * ROUNDING + _sum_error(point.problem)  # q
+    of_tail, outcomes = share + 8 * ROUNDING, block.outcomes
     rows = zip(point.z(block), z_errors, outcomes.weights, outcomes.successes, outcomes.failures)
     return [
         w * sigmoid(error - abs(z)) * (error + of_tail) + share * (s if z < 0.0 else f)

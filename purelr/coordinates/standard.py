@@ -1,4 +1,4 @@
-"""The coordinates that every fit starts in: each column centred, and scaled to about 1."""
+"""The coordinates that every fit starts in: each column roughly centred, and scaled to about 1."""
 
 import math
 
@@ -48,7 +48,7 @@ class Standardised:
         for j, (mean, spread) in enumerate(zip(self.means, self.spreads)):
             slopes_moved = len(self._swapped.get(j, [j])) if j in problem.slope_places else 0
             scale = scale_for(problem, j, spread, math.sqrt(slopes_moved))
-            # A round centre leaves integers, and most other data, exact.
+            # The mean, cut to a multiple of 1/scale. That leaves integers, and most data, exact.
             self.centres.append(mean - math.fmod(mean, 1 / scale) if spread else mean)
             self.scales.append(scale)
         self.blocks = derived(self._standardised, problem.blocks)

@@ -7,5 +7,8 @@
 | z, the loss, its gradient, its Hessian   | objective.py            |
 | x with A·x = b                           | cholesky.py             |
 
+The steps θ - H⁻¹∇ and θ - α∇ are in solvers/, and the distance to the boundary is in
+model/classifier.py.
+
 Arguments are taken on trust: the data layer and `functions.py` have checked them.
 """

@@ -61,10 +61,10 @@ class Point:
         if block in self._z:
             return self._z[block]
         z = block.X.times(self.theta)
-        z = plus(block.offset, z) if block.largest_offset else z
+        z = plus(block.offset, z) if block.largest_offset else z  # Most fits have no offset.
         if not isinstance(self.blocks, list):  # Of a stream, keep only the latest.
             self._z.clear()
-        if not MICRO:
+        if not MICRO:  # A board has no memory to spare.
             self._z[block] = z
         return z
 
@@ -98,7 +98,7 @@ class Point:
             yield block.X.transposed_times(self.residuals(block))
         if self.problem.l2:
             yield self.ridge_gradient()
-        if self.coordinates.signs:
+        if self.coordinates.signs:  # Only under l1.
             yield self.lasso_gradient()
 
     def hessian(self) -> Matrix:

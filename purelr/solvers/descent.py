@@ -27,7 +27,7 @@ def textbook_descent(point: Point, rate: float) -> Iterator[Point]:
 def adaptive_descent(point: Point) -> Iterator[Point]:
     """Steps whose α is 1 over the curvature that the last step met (Barzilai and Borwein)."""
     yield point
-    rate = 1 / point.problem.total_weight
+    rate = 1 / point.problem.total_weight  # About 1 over a standardised column's curvature.
     while True:
         before = point
         point, size = line_search(point, scaled(point.gradient(), -rate))

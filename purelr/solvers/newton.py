@@ -61,7 +61,7 @@ def damped_newton(point: Point, negligible: float = NEGLIGIBLE_STEP) -> Iterator
     yield point
     settling_steps = changes = 0
     while True:
-        before, step = newton_step(point)
+        before, step = newton_step(point)  # `before` is this same point, whitened if need be.
         if step is None:
             point, size = line_search(before, _step_without_curvature(before))
         else:
@@ -70,11 +70,8 @@ def damped_newton(point: Point, negligible: float = NEGLIGIBLE_STEP) -> Iterator
 
         settling_steps = settling_steps + 1 if step is not None and size < SETTLING_STEP else 0
         if size <= negligible or settling_steps == MOST_SETTLING_STEPS:
-            if (
-                changes == MOST_CHANGES
-                or step is None
-                or not costs_digits(before, before.hessian())
-            ):
+            may_change = changes < MOST_CHANGES and step is not None
+            if not (may_change and costs_digits(before, before.hessian())):
                 return
             point, settling_steps, changes = in_better_coordinates(point), 0, changes + 1
 

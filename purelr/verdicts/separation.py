@@ -24,7 +24,7 @@ from .directions import cone_from, exact_rows, label_signs, raise_if_separated
 
 STILL = 0.02  # Newton adds about 1 to the margins that run away. The rest move less than this.
 RUNNING = 0.2  # A smaller step than this has no row that runs away.
-UNWATCHED_STEPS, FEW_ROWS = 5, 100  # A fit of few rows starts far off, and settles by then.
+UNWATCHED_STEPS, FEW_ROWS = 5, 100  # With fewer rows, the first steps are long in any fit.
 PATIENCE = 200  # After this many steps, stop waiting for a good guess.
 OVERLAP_STEPS = 40  # Rows that overlap have an optimum within this many.
 
@@ -44,10 +44,13 @@ def require_both_classes(standard: Standardised, classes: Sequence[Label]) -> No
     )
 
 
-def watched(iterates: Iterator[Point]) -> Iterator[Point]:
+def watched_for_separation(iterates: Iterator[Point]) -> Iterator[Point]:
     """Pass on a solver's iterates, and raise SeparationError once they give the data away."""
     before, tried = next(iterates), None
     yield before
+    if before.problem.l2:  # A ridge always has an optimum.
+        yield from iterates
+        return
     for count, point in enumerate(iterates, 1):
         yield point
         is_watched = count > UNWATCHED_STEPS or point.problem.row_count >= FEW_ROWS
