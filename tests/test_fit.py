@@ -326,6 +326,19 @@ def test_firth_finds_the_best_of_several_minima(seed, least):
     assert max(map(abs, gradient(model.params, X, y, firth=True))) < 1e-11
 
 
+@pytest.mark.parametrize(
+    "seed, least",
+    [(99, 5.13191637), (317, 7.40277949), (332, 6.27090097), (364, 6.74017083), (458, 5.77366616)],
+)
+def test_firth_tries_a_level_on_each_side_of_a_gap(seed, least):
+    """A number splits the classes. `least` is the best of 60 random starts of SciPy's BFGS."""
+    rng = random.Random(seed)
+    rows = [(round(rng.gauss(0, 1), 2), rng.choice([0, 0, 0, 1, 2, 3])) for _ in range(40)]
+    X = [[x] + [int(level == k) for k in (1, 2, 3)] for x, level in rows]
+    y = [int(x > 0) for x, _ in rows]
+    assert loss(fit(X, y, firth=True).params, X, y, firth=True) == close(least, abs=1e-7)
+
+
 @pytest.mark.parametrize("seed", [9, 124, 377, 383])
 def test_firth_follows_heavy_weights_far_out(seed):
     problem = {key: value for key, value in nasty(seed).items() if key not in ("l1", "l2")}

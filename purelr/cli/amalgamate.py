@@ -57,7 +57,7 @@ def _as_comment(text: str, indent: int = 0) -> list[str]:
 
 
 def _with_fewer_docstrings(source: str) -> str:
-    """Those of the module and its internal functions become comments.
+    """Those of the module, and of its functions that have no public name, become comments.
 
     As strings, they would not leave the file room to compile in mpy-cross's default heap.
     """

@@ -152,8 +152,8 @@ class Coded(Dense):
             return super().row_lengths(covariance)
         C, numbers, squares = covariance.matrix(), self._numbers(), [0.0] * self.height
         with_numbers = [[row[k] for k in self._places] for row in C]
-        if self._places:
-            products = zip(*[numbers.times(with_numbers[j]) for j in self._places])  # Each C·x.
+        if self._places:  # x·(C·x), over the numbers alone.
+            products = zip(*[numbers.times(with_numbers[j]) for j in self._places])
             squares = list(map(sumprod, numbers.rows(), products))
         for category in self._categories:
             for j, level, value in category.members:  # Adds x_j²·C_jj + 2·x_j·Σ C_jk·number_k.

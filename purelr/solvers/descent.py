@@ -44,7 +44,7 @@ def adaptive_descent(point: Point) -> Iterator[Point]:
 
 
 def until_still(iterates: Iterator[Point]) -> Iterator[Point]:
-    """Gives the textbook's endless steps the same end."""
+    """Ends the textbook's steps as the adaptive ones end: once a step is at rounding level."""
     before = next(iterates)
     yield before
     for point in iterates:

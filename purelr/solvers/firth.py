@@ -9,15 +9,15 @@ import math
 
 from ..coordinates.whitening import WELL_CONDITIONED, costs_digits, in_better_coordinates
 from ..errors import ConvergenceError
-from ..maths.cholesky import Covariance, cholesky, inverse_root, solve, solve_factored
+from ..maths.cholesky import solve
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..maths.vector import dot, minus, multiply, scaled, sum_of_vectors
+from ..maths.vector import dot, minus, scaled
 from ..runtime.floats import EPSILON, INFINITY
 from ..runtime.hints import Iterator
-from .line_search import NEGLIGIBLE_STEP, line_search, point_size, step_size
-from .newton import damped_newton
-from .rivals import ALWAYS_SEARCHED, UNCERTAIN, may_have_rivals
+from .line_search import NEGLIGIBLE_STEP, line_search, point_size
+from .restarts import other_starts
+from .rivals import ALWAYS_SEARCHED, may_have_rivals
 from .start import propose_downhill
 
 # The leverages lag a step behind, so each step removes only a share of the error.
@@ -25,8 +25,6 @@ LAST_FIRTH_STEP = 16 * EPSILON
 LAST_SEARCH_STEP = 1024 * EPSILON  # The search goes this far, so that few such steps are left.
 TRIAL_STEP = 0.001  # A trial descent ends at this size, with its loss known to about the square.
 TRIAL_ROUNDS = 100  # Or after this many steps.
-PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
-FAR_Z = 40  # A row this far out has no say.
 
 
 def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[Point]:
@@ -49,12 +47,13 @@ def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
 
     `firth_descent` must still finish from the point that this returns.
     """
-    likely_best = start.problem.as_given.row_count >= ALWAYS_SEARCHED  # So go all the way at once.
-    best, explored = _trial_descent(start, last_step if likely_best else TRIAL_STEP), None
+    # With many rows the first minimum is seldom beaten, so the proposer may go all the way to it.
+    has_many_rows = start.problem.as_given.row_count >= ALWAYS_SEARCHED
+    best, explored = _trial_descent(start, last_step if has_many_rows else TRIAL_STEP), None
     hopeless = 4 * len(best.theta) + 10  # No start this far above the best has been seen to win.
     while best is not explored and isinstance(best, FirthPoint) and may_have_rivals(best):
         explored = best
-        for other in _other_starts(explored):
+        for other in other_starts(_well_conditioned(explored)):
             if other.loss() < best.loss() + hopeless:
                 found = _trial_descent(other)
                 if found.loss() < best.loss() - TRIAL_STEP**2:
@@ -65,10 +64,10 @@ def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
         return best
 
 
-def _adjusted_newton_step(point: Point, untested: float = 0.0) -> tuple[Point, float]:
-    """A step of a size up to `untested` is taken without finding whether it lowers the loss."""
+def _adjusted_newton_step(point: Point, last_step: float = 0.0) -> tuple[Point, float]:
+    """A step so small that it ends the descent is not tested, which saves finding the leverages."""
     step = scaled(solve(point.hessian(), point.gradient()) or [0.0] * len(point.theta), -1.0)
-    return line_search(point, step, max(untested, NEGLIGIBLE_STEP), _lowers_firth_loss)
+    return line_search(point, step, max(last_step, NEGLIGIBLE_STEP), _lowers_firth_loss)
 
 
 def _lowers_firth_loss(before: Point, after: Point) -> bool:
@@ -93,55 +92,13 @@ def _well_conditioned(point: Point) -> FirthPoint:
     return point.at(better.coordinates, better.theta)
 
 
-def _trial_descent(point: Point, last_step: float = TRIAL_STEP) -> Point:
+def _trial_descent(point: Point, last_proposed: float = TRIAL_STEP) -> Point:
     try:
         for _ in range(TRIAL_ROUNDS):
-            point = propose_downhill(_well_conditioned(point), last_step, _lowers_firth_loss)
+            point = propose_downhill(_well_conditioned(point), last_proposed, _lowers_firth_loss)
             point, size = _adjusted_newton_step(point)
             if size <= TRIAL_STEP:
                 break
     except ConvergenceError:
         pass
     return point
-
-
-def _other_starts(best: Point) -> Iterator[Point]:
-    """Minima differ in which far rows they let saturate, so these starts vary just that."""
-    yield from _along_the_plain_fit(best)
-    best = _well_conditioned(best)
-    plain = Point(best.coordinates, best.theta)
-    L = cholesky(plain.hessian())
-    if L is None:
-        return
-
-    # Shrink or stretch every z, as nearly as the columns allow.
-    weighted_z = ((b, multiply(plain.curvatures(b), plain.z(b))) for b in plain.blocks)
-    outward = solve_factored(L, sum_of_vectors(b.X.transposed_times(z) for b, z in weighted_z))
-    for stretch in (-0.5, 0.5, 1.5):
-        yield best.moved(outward, stretch)
-
-    # Take each of the six least certain rows to z = 0, and far out.
-    covariance, uncertain = Covariance(inverse_root(L)), []
-    for block in plain.blocks:
-        rows = zip(block.X.row_lengths(covariance), plain.z(block), block.X.rows())
-        uncertain += [(-error, abs(z), z, tuple(x)) for error, z, x in rows if error > UNCERTAIN]
-        uncertain = sorted(set(uncertain))[:6]
-    for _, _, z, x in uncertain:
-        path = solve_factored(L, x)
-        for goal in (0.0, math.copysign(FAR_Z, z)):
-            yield best.moved(path, (goal - z) / dot(path, x))
-
-
-def _along_the_plain_fit(best: Point) -> Iterator[Point]:
-    """Every third of Newton's first iterates without the penalty, and the last, if they differ."""
-    last_start = best
-    iterates = [
-        point
-        for _, point in zip(
-            range(PLAIN_STEPS + 1), damped_newton(Point(best.coordinates, best.theta))
-        )
-    ]
-    for point in iterates[1::3] + iterates[-1:]:
-        if step_size(last_start, point) > 1:
-            last_start = best.at(point.coordinates, point.theta)
-            yield last_start

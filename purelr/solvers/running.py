@@ -12,7 +12,7 @@ NEWTON_STEPS, MANY_STEPS = 1000, 10_000
 
 
 class Step:
-    """One iterate: its `params` and their `loss`. Iteration 0 is the start."""
+    """One iterate: its `params`, and the `loss` as the solver has it. Iteration 0 is the start."""
 
     def __init__(self, iteration: int, params: Vector, loss: float):
         self.iteration, self.params, self.loss = iteration, list(params), loss
@@ -45,8 +45,9 @@ class Run:
     def finish(self, iterates: Iterator[Point], may_drift: bool = False) -> tuple[Point, Point]:
         """Run a solver to its end. Returns its last iterate, and the one before that.
 
-        From its own start, only rounding takes a solver to the default limit on steps. If it
-        `may_drift` so, the limit ends it, and the caller must judge where it ended.
+        From its own start, a solver reaches the default limit on steps only by drifting on
+        rounding errors. That is an error, unless the caller passes `may_drift` and judges the last
+        iterate itself. No steps are then left for a later attempt.
         """
         point = before = next(iterates)
         if self.steps_taken == 0:  # A later attempt starts where the last one ended.
@@ -70,7 +71,7 @@ class Run:
         if self.start is not None:
             remedy: Wording = ["Give a ", Option("start"), " nearer the optimum, or none."]
             return ConvergenceError(cause, remedy, params=point.params())
-        return too_flat(point.params())
+        return too_flat(point.params())  # It drifted.
 
     def _show(self, point: Point) -> None:
         if self.on_step is not None:

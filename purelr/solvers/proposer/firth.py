@@ -44,7 +44,7 @@ def propose_firth(point: FirthPoint) -> Point:
 
 def _share_to_come(earlier: Vector, move: Vector) -> float:
     """All the later moves, as a share of this one, if they go on shrinking at its rate (Aitken)."""
-    rate = dot(move, earlier) / dot(earlier, earlier)
+    rate = dot(move, earlier) / dot(earlier, earlier)  # A move of 0 would have been the last.
     return rate / (1 - rate) if FAST_RATE < rate < SLOW_RATE else 0.0
 
 

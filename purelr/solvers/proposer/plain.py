@@ -66,16 +66,17 @@ def refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) -> 
             break
         before, step = point, scaled(times(inverse, point.gradient()), -1.0)
         if not min(tolerance, NEGLIGIBLE_STEP) < norm(step) < LARGE:
-            break
+            break  # A negligible step is left to Newton, which can reuse this gradient.
         point = point.moved(step) if norm(step) < LONG_STEP else line_search(point, step)[0]
         lengths.append(norm(step))
         steps_left = _steps_left(lengths, tolerance)
         if steps_left <= 1:
             break
-        if hessians and len(lengths) > 2 and lengths[-1] > RUNNING_AWAY * lengths[0]:
+        # Steps from a Hessian of all the rows may be running away, which takes three to show.
+        can_judge = len(lengths) >= (3 if hessians else 2)
+        if hessians and can_judge and lengths[-1] > RUNNING_AWAY * lengths[0]:
             return without_sure_rows(point)
         hessian_cost = min(len(step) / 4, term_count / 2)  # In steps. Categories make it less.
-        can_judge = len(lengths) > (2 if hessians else 1)  # Running away takes longer to show.
         stale = can_judge and steps_left > hessian_cost + STEPS_AFTER_HESSIAN
         inverse = None if stale else corrected(inverse, before, point)
     return point

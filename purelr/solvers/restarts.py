@@ -1,0 +1,92 @@
+"""Starts from which Firth's descent might reach a lower minimum than the best so far.
+
+Minima differ in which rows they let saturate, so these starts vary just that. Each kind of start
+was found by trial, and nothing proves that they reach every minimum.
+"""
+
+import math
+
+from ..maths.cholesky import Covariance, cholesky, inverse_root, solve_factored
+from ..maths.firth import leverages
+from ..maths.objective import Point
+from ..maths.vector import dot, multiply, scaled, sum_of_vectors
+from ..runtime.floats import EPSILON
+from ..runtime.hints import Iterator, Matrix, Vector
+from .line_search import step_size
+from .newton import damped_newton
+from .rivals import UNCERTAIN
+
+PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
+FAR_Z = 40  # A row this far out has no say.
+HOLDING = 0.6  # A row with more leverage than this fixes some direction nearly by itself.
+MOST_PUSHED, MOST_LET_GO = 6, 12  # Rows. Trying more seldom finds more.
+
+
+def other_starts(best: Point) -> Iterator[Point]:
+    plain = Point(best.coordinates, best.theta)
+    yield from _along_the_plain_fit(best, plain)
+    L = cholesky(plain.hessian())
+    if L is not None:
+        for steps in (_stretching_every_z, _pushing_uncertain_rows, _letting_rows_go):
+            yield from map(best.moved, steps(plain, L))
+
+
+def _along_the_plain_fit(best: Point, plain: Point) -> Iterator[Point]:
+    """Every third of Newton's first iterates without the penalty, and the last, if they differ."""
+    last_start = best
+    iterates = [point for _, point in zip(range(PLAIN_STEPS + 1), damped_newton(plain))]
+    for point in iterates[1::3] + iterates[-1:]:
+        if step_size(last_start, point) > 1:
+            last_start = best.at(point.coordinates, point.theta)
+            yield last_start
+
+
+def _stretching_every_z(plain: Point, L: Matrix) -> Iterator[Vector]:
+    """Steps that shrink or stretch every z, as nearly as the columns allow."""
+    weighted_z = ((b, multiply(plain.curvatures(b), plain.z(b))) for b in plain.blocks)
+    outward = solve_factored(L, sum_of_vectors(b.X.transposed_times(z) for b, z in weighted_z))
+    for stretch in (-0.5, 0.5, 1.5):
+        yield scaled(outward, stretch)
+
+
+def _pushing_uncertain_rows(plain: Point, L: Matrix) -> Iterator[Vector]:
+    """Steps that take each of the least certain rows to z = 0, and far out."""
+    covariance, uncertain = Covariance(inverse_root(L)), []
+    for block in plain.blocks:
+        rows = zip(block.X.row_lengths(covariance), plain.z(block), block.X.rows())
+        uncertain += [(-error, abs(z), z, tuple(x)) for error, z, x in rows if error > UNCERTAIN]
+        uncertain = sorted(set(uncertain))[:MOST_PUSHED]
+    for _, _, z, x in uncertain:
+        for goal in (0.0, math.copysign(FAR_Z, z)):
+            yield _moving_a_row(x, goal - z, L)
+
+
+def _letting_rows_go(plain: Point, L: Matrix) -> Iterator[Vector]:
+    """Steps that move a holding row out, until another has come in as near to z = 0.
+
+    Where a gap separates the classes, the boundary can rest against the rows on either side of it.
+    """
+    covariance, holding = Covariance(inverse_root(L)), []
+    for block in plain.blocks:
+        hats = leverages(block, plain.curvatures(block), covariance)
+        rows = zip(hats, plain.z(block), block.X.rows())
+        holding += [(-hat, z, tuple(x)) for hat, z, x in rows if hat > HOLDING]
+    for _, z, x in sorted(holding)[:MOST_LET_GO]:
+        outward = _moving_a_row(x, math.copysign(1.0, z), L)
+        length = min(_lengths_to_come_in(plain, outward, abs(z)), default=0.0)
+        if 1 < length < 1 / EPSILON:  # A shorter step finds the same minimum; a longer is rounding.
+            yield scaled(outward, length)
+
+
+def _moving_a_row(x: Vector, move: float, L: Matrix) -> Vector:
+    """The step that adds `move` to the z of row x, and disturbs the others least: along H⁻¹x."""
+    path = solve_factored(L, x)
+    return scaled(path, move / dot(path, x))
+
+
+def _lengths_to_come_in(plain: Point, step: Vector, distance: float) -> Iterator[float]:
+    """For each row that is well beyond this distance from z = 0, the steps that bring it there."""
+    for block in plain.blocks:
+        for z, move in zip(plain.z(block), block.X.times(step)):
+            if abs(z) > distance + 1 and z * move < 0:
+                yield (abs(z) - distance) / abs(move)
