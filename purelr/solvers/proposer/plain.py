@@ -21,6 +21,7 @@ ROUGH_STEP = 0.5  # A sample is no more accurate than this.
 LONG_STEP = 1.5  # Shorter steps in θ skip the line search.
 MOST_STEPS, MOST_HESSIANS = 25, 3
 STEPS_AFTER_HESSIAN = 3  # About so many are still needed.
+CHEAP_HESSIAN = 5  # In steps.
 RUNNING_AWAY = 0.5  # Steps that shrink less than this, from a fresh Hessian, may never end.
 
 
@@ -72,12 +73,12 @@ def refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) -> 
         steps_left = _steps_left(lengths, tolerance)
         if steps_left <= 1:
             break
-        # Steps from a Hessian of all the rows may be running away, which takes three to show.
-        can_judge = len(lengths) >= (3 if hessians else 2)
-        if hessians and can_judge and lengths[-1] > RUNNING_AWAY * lengths[0]:
+        if hessians and len(lengths) > 2 and lengths[-1] > RUNNING_AWAY * lengths[0]:
             return without_sure_rows(point)
         hessian_cost = min(len(step) / 4, term_count / 2)  # In steps. Categories make it less.
-        stale = can_judge and steps_left > hessian_cost + STEPS_AFTER_HESSIAN
+        # Two steps are slight evidence, and enough only for a first Hessian that is cheap.
+        least_steps = 2 if not hessians and hessian_cost < CHEAP_HESSIAN else 3
+        stale = len(lengths) >= least_steps and steps_left > hessian_cost + STEPS_AFTER_HESSIAN
         inverse = None if stale else corrected(inverse, before, point)
     return point
 
