@@ -144,8 +144,8 @@ def test_a_steps_loss_keeps_its_digits_where_the_terms_of_z_cancel(name):
     X, y = given["X"], given["y"]
     from_zero = shown(X, y, start=[0] * (len(X[0]) + 1))[1]
     for step in [*shown(X, y)[1], *from_zero, *islice(newton(X, y), 8)]:
-        slopes = oracle.gradient(step.params, X, y)
-        of_rounded_params = sum(abs(g) * math.ulp(b) for g, b in zip(slopes, step.params))
+        derivatives = oracle.gradient(step.params, X, y)
+        of_rounded_params = sum(abs(g) * math.ulp(b) for g, b in zip(derivatives, step.params))
         error = abs(step.loss - oracle.loss(step.params, X, y))
         assert error <= 1e-13 * step.loss + of_rounded_params
 

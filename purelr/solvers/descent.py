@@ -32,7 +32,7 @@ def adaptive_descent(point: Point) -> Iterator[Point]:
         before = point
         point, size = line_search(point, scaled(point.gradient(), -rate))
         yield point
-        if size <= FINAL_STEP * point_size(point):
+        if _has_died_away(size, point):
             return
 
         step = minus(point.theta, before.theta)
@@ -44,11 +44,15 @@ def adaptive_descent(point: Point) -> Iterator[Point]:
 
 
 def until_still(iterates: Iterator[Point]) -> Iterator[Point]:
-    """Ends the textbook's steps as the adaptive ones end: once a step is at rounding level."""
+    """Ends the textbook's steps, which would go on for ever, once they have died away."""
     before = next(iterates)
     yield before
     for point in iterates:
         yield point
-        if step_size(before, point) <= FINAL_STEP * point_size(point):
+        if _has_died_away(step_size(before, point), point):
             return
         before = point
+
+
+def _has_died_away(size: float, point: Point) -> bool:
+    return size <= FINAL_STEP * point_size(point)

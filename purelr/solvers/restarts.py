@@ -27,8 +27,10 @@ def other_starts(best: Point) -> Iterator[Point]:
     yield from _along_the_plain_fit(best, plain)
     L = cholesky(plain.hessian())
     if L is not None:
-        for steps in (_stretching_every_z, _pushing_uncertain_rows, _letting_rows_go):
-            yield from map(best.moved, steps(plain, L))
+        covariance = Covariance(inverse_root(L))
+        yield from map(best.moved, _stretching_every_z(plain, L))
+        yield from map(best.moved, _pushing_uncertain_rows(plain, L, covariance))
+        yield from map(best.moved, _letting_rows_go(plain, L, covariance))
 
 
 def _along_the_plain_fit(best: Point, plain: Point) -> Iterator[Point]:
@@ -49,9 +51,9 @@ def _stretching_every_z(plain: Point, L: Matrix) -> Iterator[Vector]:
         yield scaled(outward, stretch)
 
 
-def _pushing_uncertain_rows(plain: Point, L: Matrix) -> Iterator[Vector]:
+def _pushing_uncertain_rows(plain: Point, L: Matrix, covariance: Covariance) -> Iterator[Vector]:
     """Steps that take each of the least certain rows to z = 0, and far out."""
-    covariance, uncertain = Covariance(inverse_root(L)), []
+    uncertain = []
     for block in plain.blocks:
         rows = zip(block.X.row_lengths(covariance), plain.z(block), block.X.rows())
         uncertain += [(-error, abs(z), z, tuple(x)) for error, z, x in rows if error > UNCERTAIN]
@@ -61,12 +63,12 @@ def _pushing_uncertain_rows(plain: Point, L: Matrix) -> Iterator[Vector]:
             yield _moving_a_row(x, goal - z, L)
 
 
-def _letting_rows_go(plain: Point, L: Matrix) -> Iterator[Vector]:
+def _letting_rows_go(plain: Point, L: Matrix, covariance: Covariance) -> Iterator[Vector]:
     """Steps that move a holding row out, until another has come in as near to z = 0.
 
     Where a gap separates the classes, the boundary can rest against the rows on either side of it.
     """
-    covariance, holding = Covariance(inverse_root(L)), []
+    holding = []
     for block in plain.blocks:
         hats = leverages(block, plain.curvatures(block), covariance)
         rows = zip(hats, plain.z(block), block.X.rows())

@@ -14,7 +14,7 @@ try:
     from .proposer.lasso import propose_lasso as propose_lasso
     from .proposer.plain import propose as propose
     from .proposer.refits import propose_refit as propose_refit
-except ImportError:  # That folder may be deleted, at a cost in time. Its __init__ says more.
+except ImportError:  # Deleting that folder costs time, and can change which minimum Firth finds.
 
     def propose(standard: Standardised, point: Point) -> Point:
         return point

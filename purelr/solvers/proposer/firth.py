@@ -13,7 +13,8 @@ from .plain import MOST_STEPS, from_sample, refreshed_bfgs
 MOST_ADJUSTMENTS = 3  # After that, BFGS on the objective itself is quicker.
 ADJUSTED_STEP = 1e-4  # Ends each plain fit.
 SETTLED_FIRTH = 0.02  # A fit that moves less than this is the last.
-FAST_RATE, SLOW_RATE = 0.25, 0.75  # Faster moves need no help, and slower ones are no guide.
+# Of a move to the one before. Below these, the moves need no help; above, they are no guide.
+LEAST_RATIO, MOST_RATIO = 0.25, 0.75
 
 
 def propose_firth(point: FirthPoint) -> Point:
@@ -43,9 +44,9 @@ def propose_firth(point: FirthPoint) -> Point:
 
 
 def _share_to_come(earlier: Vector, move: Vector) -> float:
-    """All the later moves, as a share of this one, if they go on shrinking at its rate (Aitken)."""
-    rate = dot(move, earlier) / dot(earlier, earlier)  # A move of 0 would have been the last.
-    return rate / (1 - rate) if FAST_RATE < rate < SLOW_RATE else 0.0
+    """All the later moves, as a share of this one, if each shrinks by the same ratio (Aitken)."""
+    ratio = dot(move, earlier) / dot(earlier, earlier)  # A move of 0 would have been the last.
+    return ratio / (1 - ratio) if LEAST_RATIO < ratio < MOST_RATIO else 0.0
 
 
 def propose_downhill(
