@@ -9,6 +9,8 @@ from .runtime.hints import Callable, Numbers, Vector
 from .solvers.limits import require_feasible, require_feasible_span
 from .solvers.running import MANY_STEPS, NEWTON_STEPS, Run, Step
 
+GD = Option("solver", "gd")
+
 
 class Method:
     def __init__(
@@ -24,20 +26,19 @@ class Method:
         if solver not in ("newton", "gd"):
             raise InputError(f"solver must be 'newton' or 'gd', not {repr(solver)}")
         self.descent, self.firth = solver == "gd", read_firth(firth, problem)
-        gd, l1 = Option("solver", "gd"), Option("l1")
         if self.descent and (firth or problem.l1):
             raise InputError(
                 [
-                    gd,
+                    GD,
                     " needs a smooth, convex loss, so it takes neither ",
-                    l1,
+                    Option("l1"),
                     " nor ",
                     Option("firth"),
                 ]
             )
         if learning_rate is not None and not self.descent:
             raise InputError(
-                [Option("learning_rate"), " needs ", gd, ": Newton's method chooses its own steps"]
+                [Option("learning_rate"), " needs ", GD, ": Newton's method chooses its own steps"]
             )
         if not (on_step is None or callable(on_step)):
             raise InputError(f"on_step must be a function, not {type(on_step).__name__}")

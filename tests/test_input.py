@@ -1,7 +1,9 @@
 """What `fit` and prediction accept, and how they refuse the rest."""
 
 import copy
+import gc
 import math
+import weakref
 from array import array
 from decimal import Decimal
 from fractions import Fraction
@@ -187,3 +189,15 @@ def test_the_callers_data_is_neither_changed_nor_kept():
     for values in [*rows, *given.values()]:
         values.clear()
     assert model.summary() == fit(**before).summary()
+
+
+def test_a_dropped_model_frees_its_rows_at_once():
+    """Without waiting for the collector of cycles, which may not run for a long time."""
+    gc.disable()
+    try:
+        model = fit(X, Y, l2=1)
+        problem = weakref.ref(model._training.problem)
+        del model
+        assert problem() is None
+    finally:
+        gc.enable()

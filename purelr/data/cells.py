@@ -3,10 +3,19 @@
 import math
 
 from ..errors import InputError, Option
-from ..runtime.floats import DOUBLE, LARGE, NAN
+from ..runtime.floats import DOUBLE, LARGE
 from ..runtime.hints import Any, Iterable, Sequence, Vector
-from ..runtime.portable import NOT_A_NUMBER, casefold, packed, tidied
-from .values import DATE_REMEDY, is_boolean, is_date, iterate, plain_numbers, read_flag, shown
+from ..runtime.portable import NOT_A_NUMBER, casefold, tidied
+from .values import (
+    DATE_REMEDY,
+    float_or_nan,
+    is_boolean,
+    is_date,
+    iterate,
+    plain_numbers,
+    read_flag,
+    shown,
+)
 
 # The marks of R, pandas, SQL, SAS, Stata and spreadsheets. See also `Notation.is_missing`.
 MISSING = set(
@@ -92,12 +101,7 @@ class Notation:
 
     def number(self, cell: Any) -> "float | None":
         try:
-            if isinstance(cell, str):
-                value = float(self.with_point(cell))
-            elif type(cell) in (int, float):
-                value = float(cell)
-            else:
-                value = NAN if is_date(cell) else packed([cell])[0]
+            value = float(self.with_point(cell)) if isinstance(cell, str) else float_or_nan(cell)
         except NOT_A_NUMBER:
             return None
         return value if abs(value) <= LARGE else None

@@ -64,7 +64,7 @@ def choose_classes(found: Sequence[Label], positive: Any, order: "Sequence[Any] 
         labels = (
             [f"not {labels[0]}", labels[0]] if is_positive else [labels[0], plain_label(positive)]
         )
-    elif all(meaning(label) in declared for label in labels):
+    elif declared and all(meaning(label) in declared for label in labels):
         labels.sort(key=lambda label: declared.index(meaning(label)))
 
     if positive is None or meaning(positive) == meaning(labels[1]):
@@ -92,34 +92,46 @@ def find_classes(
     blocks: Iterable[tuple[Sequence[Any], Vector]], positive: Any, order: "Sequence[Any] | None"
 ) -> Classes:
     """The classes in these blocks of labels and weights. Rows of no weight have no say."""
-    found: list[Label] = []
+    found: list[Label] = []  # The first three that differ in meaning.
+    meanings: list["float | str"] = []
     seen: set[Any] = set()
-    first_row, largest_weight, is_text, are_shares = 0, 0.0, False, True
+    first_row, largest_weight, is_text = 0, 0.0, False
     for y, weights in blocks:
         is_text = is_text or (first_row == 0 and isinstance(y[0], str))
         _require_one_kind(y, is_text, first_row)
         largest_weight = max(largest_weight, max(weights))
         present = set(y if all(weights) else [label for label, w in zip(y, weights) if w])
-        if present and (is_text or min(present) < 0 or max(present) > 1):
-            are_shares = False
-        if not (present <= seen or (are_shares and len(found) > 2)):
-            for row, (label, weight) in enumerate(zip(y, weights), first_row):
-                if weight and label not in seen:
-                    seen.add(label)
-                    if meaning(label) not in map(meaning, found[:3]) and len(found) < 3:
-                        found.append(plain_label(label))
-                    is_odd = is_text or not all(0 <= value <= 1 for value in found + [label])  # type: ignore[operator]
-                    if len(found) > 2 and is_odd:
-                        raise InputError(
-                            "y must have two labels, or be proportions in [0, 1], but "
-                            f"row {row} brings in {shown(label)} after {found[:2]}",
-                            row=row,
-                        )
-                    if present <= seen:
-                        break
+        if not (len(found) > 2 and _are_shares(present)):  # More proportions would tell nothing.
+            for i in _first_places(present - seen, y, weights):
+                if len(found) < 3 and (value := meaning(y[i])) not in meanings:
+                    found.append(plain_label(y[i]))
+                    meanings.append(value)
+                if len(found) > 2 and (is_text or not _are_shares(found + [y[i]])):
+                    raise InputError(
+                        "y must have two labels, or be proportions in [0, 1], but "
+                        f"row {first_row + i} brings in {shown(y[i])} after {found[:2]}",
+                        row=first_row + i,
+                    )
+            seen |= present
         first_row += len(y)
     require_usable_weights(largest_weight)
     return choose_classes(found, positive, order)
+
+
+def _are_shares(numbers: Iterable[Any]) -> bool:
+    return bool(min(numbers, default=0) >= 0 and max(numbers, default=0) <= 1)
+
+
+def _first_places(labels: set[Any], y: Sequence[Any], weights: Vector) -> list[int]:
+    """Where each of these labels first has weight, in order."""
+    places, left = [], set(labels)
+    for i, label in enumerate(y):
+        if not left:
+            break
+        if weights[i] and label in left:
+            places.append(i)
+            left.remove(label)
+    return places
 
 
 def _require_one_kind(y: Sequence[Any], is_text: bool, first_row: int) -> None:

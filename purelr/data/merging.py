@@ -40,7 +40,7 @@ def merged(problem: Problem) -> Problem:
     result = problem.with_blocks(
         [_block_like(first, rows, counts) for _, rows in in_blocks(list(counts))]
     )
-    result.as_given, result.copies = problem, list(counts.values())
+    result.merged_from, result.copies = problem, list(counts.values())
     return result
 
 

@@ -211,6 +211,8 @@ def require_same_index(arguments: Sequence[tuple[str, Any]]) -> None:
     """pandas pairs rows by index, and purelr by position. So the two must agree."""
     indexed = []
     for what, value in arguments:
+        if value is None or type(value) in SEQUENCES:
+            continue
         if isinstance(value, dict) and not hasattr(value, "toarray") and value:
             value = next(iter(value.values()))
         if hasattr(getattr(value, "index", None), "equals"):

@@ -58,15 +58,22 @@ def as_column(values: Any, what: str, size: "int | None" = None) -> Sequence[Any
     return items
 
 
+def float_or_nan(value: Any) -> float:
+    """NaN for whatever is not a number, such as text or a date."""
+    try:
+        if type(value) in (int, float):
+            return float(value)
+        return NAN if is_date(value) else packed([value])[0]
+    except NOT_A_NUMBER:
+        return NAN
+
+
 def read_number(value: Any, what: str, low: float = -INFINITY, high: float = INFINITY) -> float:
     """A float in [low, high], which rules out NaN."""
-    try:
-        number = packed([value])[0]
-    except NOT_A_NUMBER:
-        number = NAN
-    if type(value) not in (float, int) and is_date(value):
-        raise InputError(f"{what} is a date or time", DATE_REMEDY)
+    number = float_or_nan(value)
     if math.isnan(number):
+        if is_date(value):
+            raise InputError(f"{what} is a date or time", DATE_REMEDY)
         raise InputError(f"{what} must be a number, not {shown(value)}")
     if not low <= number <= high:
         raise InputError(f"{what} must be between {low:g} and {high:g}, not {number:.17g}")

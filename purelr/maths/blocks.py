@@ -67,9 +67,10 @@ def with_columns(blocks: Iterable[Block], places: Sequence[int]) -> Iterable[Blo
 
 def together(*sources: Iterable[Block]) -> Iterator[Sequence[Block]]:
     """The matching blocks of sources that hold the same rows. A stream is read only once."""
-    if isinstance(sources[0], list):
-        yield from zip(*sources)
-        return
+    return zip(*sources) if isinstance(sources[0], list) else _from_one_reading(sources)
+
+
+def _from_one_reading(sources: Sequence[Iterable[Block]]) -> Iterator[Sequence[Block]]:
     root = sources[0]
     while isinstance(root, _Derived):
         root = root.sources[0]

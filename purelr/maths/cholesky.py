@@ -33,7 +33,7 @@ def cholesky(A: Sequence[Vector], least_pivot: float = 0.0) -> "Matrix | None":
     L: Matrix = [[] for _ in A]
     for j, row in enumerate(L):  # Column by column, so each row has j entries so far.
         pivot = A[j][j] - sumprod(row, row)
-        if not pivot > max(least_pivot * A[j][j], 1 / LARGE):
+        if not (pivot > least_pivot * A[j][j] and pivot > 1 / LARGE):
             return None
         root = math.sqrt(pivot)
         for i in range(j + 1, len(A)):

@@ -24,24 +24,21 @@ def gram(columns: Sequence[Vector], s: Vector) -> Matrix:
     roots, zero = as_vector(map(math.sqrt, s)), as_vector([0.0] * len(s))
     weighted = [as_vector(map(mul, column, roots)) for column in columns]
     lengths = [dist(a, zero) for a in weighted]
-    longest = max(lengths, default=0.0)
-    vectors = [_Stretched(a, length, longest) for a, length in zip(weighted, lengths)]
-    return symmetric(
-        [[a.dot(b) for b in vectors[:j]] + [a.dot_self] for j, a in enumerate(vectors)]
-    )
+    longest = max([0.0] + lengths)
+    stretched = [_stretched(a, length, longest) for a, length in zip(weighted, lengths)]
+    lower = []
+    for j, (a, a_square, a_share) in enumerate(stretched):
+        row = []
+        for b, b_square, b_share in stretched[:j]:
+            gap = dist(a, b)
+            row.append((a_square + b_square - gap * gap) * 0.5 * a_share * b_share)
+        lower.append(row + [lengths[j] * lengths[j]])
+    return symmetric(lower)
 
 
-class _Stretched:
-    """A vector, as `share` times one that is not short. A short one would be lost in ‖a - b‖."""
-
-    def __init__(self, entries: Vector, length: float, longest: float):
-        self.dot_self, self.share = length * length, 1.0
-        if length < SHORT_COLUMN * longest:
-            self.share = share = length / longest
-            if share > 0:
-                entries, length = as_vector([x / share for x in entries]), longest
-        self.entries, self.square = entries, length * length
-
-    def dot(self, other: "_Stretched") -> float:
-        gap = dist(self.entries, other.entries)
-        return (self.square + other.square - gap * gap) * 0.5 * self.share * other.share
+def _stretched(a: Vector, length: float, longest: float) -> tuple[Vector, float, float]:
+    """(v, ‖v‖², share), where a = share·v and v is not short, so that ‖v - b‖ cannot lose it."""
+    if length >= SHORT_COLUMN * longest:
+        return a, length * length, 1.0
+    share = length / longest
+    return (as_vector([x / share for x in a]) if share else a), longest * longest, share

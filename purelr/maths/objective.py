@@ -35,6 +35,7 @@ class Point:
     def __init__(self, coordinates: Coordinates, theta: Vector):
         self.coordinates, self.theta = coordinates, theta
         self.problem, self.blocks = coordinates.problem, coordinates.blocks
+        self._params: "list[float] | None" = None
         self._z: dict[Block, Vector] = {}
         self._loglik: "float | None" = None
         self._gradient: "list[float] | None" = None
@@ -49,7 +50,9 @@ class Point:
         return self.at(self.coordinates, plus_scaled(self.theta, length, step))
 
     def params(self) -> list[float]:
-        return self.coordinates.params(self.theta)
+        if self._params is None:
+            self._params = self.coordinates.params(self.theta)
+        return list(self._params)
 
     def slopes(self) -> list[float]:
         """The parameters, with 0 in place of the intercept, which is never penalised."""

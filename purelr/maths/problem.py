@@ -27,7 +27,7 @@ class Problem:
         self.terms, self.param_count = list(terms or names), len(names)
         self.slope_places = range(1 if intercept else 0, self.param_count)
         self.in_memory = isinstance(blocks, list)
-        self.as_given = self  # Or the problem whose identical rows were merged to make this one.
+        self.merged_from: "Problem | None" = None  # If its identical rows became one row here.
         self.copies: Sequence[int] = ()  # How many of those each row then stands for.
         self._peaks: list[float] = []
 
@@ -40,6 +40,10 @@ class Problem:
             self.failures += sum(block.outcomes.failures)
             self.total_weight += sum(block.outcomes.weights)
             self.total_offset += sum(block.offset) if block.largest_offset else 0.0
+
+    @property
+    def as_given(self) -> "Problem":
+        return self.merged_from or self
 
     def with_blocks(self, blocks: Iterable[Block]) -> "Problem":
         return Problem(blocks, self.names, self.intercept, self.l2, self.l1, self.terms)

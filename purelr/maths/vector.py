@@ -44,14 +44,17 @@ def plus_scaled(a: Vector, factor: float, b: Vector) -> list[float]:
 
 def sum_of_vectors(vectors: Iterable[Vector]) -> list[float]:
     """Added up as carefully as in `dot`, and one at a time, so that none need be kept."""
-    totals: Vector = []
-    lost: Vector = []
+    totals: list[float] = []
+    lost: list[float] = []
     for vector in vectors:
         if totals:
             before, totals = totals, plus(totals, vector)
-            lost = plus(lost, list(map(lost_in_sum, before, vector, totals)))
+            just_lost = list(map(lost_in_sum, before, vector, totals))
+            lost = plus(lost, just_lost) if lost else just_lost
         else:
-            totals, lost = vector, [0.0] * len(vector)
+            totals = list(vector)
+    if not lost:
+        return totals
     return [total + rest if math.isfinite(total) else total for total, rest in zip(totals, lost)]
 
 
