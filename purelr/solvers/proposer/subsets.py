@@ -13,7 +13,7 @@ from ..line_search import line_search
 from .inverses import inverse_hessian, inverse_of
 
 SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN = 500, 25  # About the least that give a useful Hessian.
-LONGEST_STRIDE = 5  # A thinner sample costs more in steps than it saves.
+SHORTEST_STRIDE, LONGEST_STRIDE = 3, 5  # A fuller or thinner sample costs more than it saves.
 STREAM_SAMPLE_CELLS = 300_000  # A stream's sample is held in memory.
 LEAST_CURVATURE = 0.2  # Of the mean. The columns are all of about one size.
 SURE_LOSS = 1e-5  # A row with less, for each unit of weight, has hardly any say.
@@ -25,12 +25,14 @@ def sample_of(point: Point) -> Coordinates:
     """The same coordinates on every few rows, with weights raised to match; or on them all."""
     whole, problem = point.coordinates, point.problem
     stride = problem.row_count // max(SAMPLE_ROWS, SAMPLE_ROWS_A_COLUMN * len(point.theta))
-    if problem.in_memory or stride < 3:
+    if stride < SHORTEST_STRIDE or MICRO:
+        return whole
+    if problem.in_memory:
         stride = min(stride, LONGEST_STRIDE)
     else:  # Each pass is dear, and memory is not to grow with the rows.
-        stride = max(3, problem.row_count * problem.param_count // STREAM_SAMPLE_CELLS)
-    stride |= 1  # Odd, because rows often come in pairs.
-    return whole if stride == 1 or MICRO else thinned(whole, stride)
+        cells = problem.row_count * problem.param_count
+        stride = max(SHORTEST_STRIDE, cells // STREAM_SAMPLE_CELLS)
+    return thinned(whole, stride | 1)  # Odd, because rows often come in pairs.
 
 
 def thinned(whole: Coordinates, stride: int) -> Coordinates:
