@@ -141,5 +141,5 @@ def _point(params: Numbers, problem: Problem, firth: bool) -> Point:
     point = recentred(raw, Standardised(problem).point(values).coordinates)
     better = whitened(point)
     if better is None:
-        raise too_flat(values)
+        raise too_flat(values, firth=True)
     return FirthPoint(better.coordinates, better.theta)

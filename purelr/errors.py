@@ -122,7 +122,13 @@ class ConvergenceError(PurelrError):
         self.params = list(params)
 
 
-def too_flat(params: Vector) -> ConvergenceError:
+def too_flat(params: Vector, firth: bool = False) -> ConvergenceError:
+    if firth:
+        return ConvergenceError(
+            "Firth's loss is flat to within rounding, so floats cannot locate its minimum: the "
+            "offsets, weights, outliers or correlations are extreme",
+            params=params,
+        )
     return ConvergenceError(
         "the loss is flat to within rounding, so floats cannot locate its optimum. Either the "
         "classes overlap only by rounding error, or the offsets, weights, penalty, outliers or "

@@ -19,7 +19,7 @@ from .maths.firth import FirthPoint
 from .maths.objective import Point
 from .method import Method
 from .solvers.descent import adaptive_descent, textbook_descent, until_still
-from .solvers.firth import firth_descent, lowest_found
+from .solvers.firth import first_start, firth_descent, lowest_found
 from .solvers.lasso import lasso, lasso_start
 from .solvers.limits import require_feasible
 from .solvers.newton import damped_newton
@@ -110,10 +110,10 @@ def by_firth(standard: Standardised, run: Run) -> Answer:
     """The check sees the adjusted data, with the leverages held where the descent left them."""
     coordinates = standard.point(null_params(standard.problem)).coordinates
     require_full_rank(coordinates)
-    starts = [[0.0] * len(coordinates.axes)]  # The determinant is largest where z is near 0.
+    starts = [first_start(coordinates)]
     if run.start is not None:
-        starts.append(list(standard.point(run.start).theta))
-    ends = [lowest_found(propose_firth(FirthPoint(coordinates, theta))) for theta in starts]
+        starts.append(FirthPoint(coordinates, standard.point(run.start).theta))
+    ends = [lowest_found(propose_firth(start)) for start in starts]
     point = min(ends, key=lambda end: end.loss())
     final_descent = Run(run.max_iter, run.on_step, None, run.limit_was_chosen)
 
@@ -124,7 +124,7 @@ def by_firth(standard: Standardised, run: Run) -> Answer:
         answer = check(point.on_adjusted_data(), point.on_adjusted_data())
         if answer is not None:
             return Answer(point, answer.error_bound)
-    raise too_flat(point.params())
+    raise too_flat(point.params(), firth=True)
 
 
 def by_descent(standard: Standardised, run: Run, rate: "float | None") -> Answer:

@@ -211,6 +211,7 @@ def test_dates_are_refused_with_advice():
     if pd:
         stamps = np.array(days, "datetime64[ns]")
         columns += [stamps, list(stamps), pd.Series(stamps), pd.Series(stamps - stamps[0])]
+        columns += [[0, *stamps[1:]], [0.0] * 11 + [stamps[1] - stamps[0]]]
         columns += [pd.Series(stamps).dt.tz_localize("UTC"), pl.Series(days), pa.array(stamps)]
     model = fit({"when": DOSE}, Y)
     for column in columns:

@@ -326,17 +326,28 @@ def test_firth_finds_the_best_of_several_minima(seed, least):
     assert max(map(abs, gradient(model.params, X, y, firth=True))) < 1e-11
 
 
+def split_by_a_number(seed):
+    rng = random.Random(seed)
+    rows = [(round(rng.gauss(0, 1), 2), rng.choice([0, 0, 0, 1, 2, 3])) for _ in range(40)]
+    X = [[x] + [int(level == k) for k in (1, 2, 3)] for x, level in rows]
+    return X, [int(x > 0) for x, _ in rows]
+
+
 @pytest.mark.parametrize(
     "seed, least",
     [(99, 5.13191637), (317, 7.40277949), (332, 6.27090097), (364, 6.74017083), (458, 5.77366616)],
 )
 def test_firth_tries_a_level_on_each_side_of_a_gap(seed, least):
     """A number splits the classes. `least` is the best of 60 random starts of SciPy's BFGS."""
-    rng = random.Random(seed)
-    rows = [(round(rng.gauss(0, 1), 2), rng.choice([0, 0, 0, 1, 2, 3])) for _ in range(40)]
-    X = [[x] + [int(level == k) for k in (1, 2, 3)] for x, level in rows]
-    y = [int(x > 0) for x, _ in rows]
+    X, y = split_by_a_number(seed)
     assert loss(fit(X, y, firth=True).params, X, y, firth=True) == close(least, abs=1e-7)
+
+
+@pytest.mark.parametrize("seed, copies", [(3, 2), (37, 3), (5, 4)])
+def test_firth_finds_the_same_minimum_for_repeated_rows_as_for_weights(seed, copies):
+    X, y = split_by_a_number(seed)
+    weighted = fit(X, y, weights=copies, firth=True)
+    assert fit(X * copies, y * copies, firth=True).params == close(weighted.params, 1e-9)
 
 
 @pytest.mark.parametrize("seed", [9, 124, 377, 383])
@@ -347,9 +358,31 @@ def test_firth_follows_heavy_weights_far_out(seed):
     assert all(map(math.isfinite, model.stderr))
 
 
+@pytest.mark.parametrize("offset", [700, -700, 1e6])
+def test_firth_starts_where_the_offsets_are_cancelled(offset):
+    """One success has the adjusted odds (1 + ½) / ½."""
+    model = fit([[1]], [1], offset=[offset], intercept=False, firth=True)
+    assert model.params == close([math.log(3) - offset])
+
+
+def test_firth_keeps_its_answer_when_the_plain_fit_overflows():
+    X = [[-3, 1.4], [1, 1], [-2, -0.3], [-1, -0.8], [-5, -0.9]]
+    y, options = [0, 1, 0, 1, 0], {"intercept": False, "offset": [0, -1e15, 0, -1e15, 0]}
+    first, second = fit(X, y, firth=True, **options).params
+    tiny = fit([[a * 1e-300, b] for a, b in X], y, firth=True, **options)
+    assert tiny.params == close([first * 1e300, second], 1e-9)
+
+
+def test_a_profile_that_overflows_is_an_input_error():
+    model = fit([[3e-300]], [0], intercept=False, firth=True, weights=1e-90)
+    with pytest.raises(InputError, match="too large"):
+        model.intervals(method="profile")
+
+
 def test_firth_says_when_it_cannot_start():
-    with pytest.raises(ConvergenceError, match="flat"):
+    with pytest.raises(ConvergenceError, match="flat.*offsets") as caught:
         fit([[], []], [1, 0], offset=[1e6, -1e6], firth=True)
+    assert not caught.value.options
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,8 @@ def find_classes(
         _require_one_kind(y, is_text, first_row)
         largest_weight = max(largest_weight, max(weights))
         present = set(y if all(weights) else [label for label, w in zip(y, weights) if w])
-        if not (len(found) > 2 and _are_shares(present)):  # More proportions would tell nothing.
+        only_more_proportions = len(found) > 2 and _are_shares(present)
+        if not only_more_proportions:
             for i in _first_places(present - seen, y, weights):
                 if len(found) < 3 and (value := meaning(y[i])) not in meanings:
                     found.append(plain_label(y[i]))

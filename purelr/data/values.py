@@ -119,10 +119,17 @@ def plain_numbers(values: Sequence[Any], low: float = -LARGE) -> "Vector | None"
     try:
         numbers = packed(values)
         if norm(values) <= LARGE and (low < 0 or min(numbers) >= low):
-            return None if values and is_date(values[0]) else numbers
+            return None if _holds_a_date(values) else numbers
     except NOT_A_NUMBER:
         pass
     return None
+
+
+def _holds_a_date(values: Sequence[Any]) -> bool:
+    """Some of NumPy's dates and durations pass for floats, so one value of each type is tested."""
+    if {float, int}.issuperset(map(type, values)):
+        return False
+    return any(map(is_date, dict(zip(map(type, values), values)).values()))
 
 
 def read_numbers(

@@ -23,7 +23,7 @@ class Information:
             point = whitened(plain, MOST_INFLATION)
             root = None if point is None else inverse_root_of(point.hessian())
         if point is None or root is None:
-            raise too_flat(optimum.params())
+            raise too_flat(optimum.params(), firth=plain is not optimum)
         self.point: Point = point
         self.covariance = Covariance(root)
 

@@ -61,7 +61,7 @@ class FirthPoint(Point):
         if self._covariance is None:
             L = self.factor()
             if L is None:
-                raise too_flat(self.params())
+                raise too_flat(self.params(), firth=True)
             self._covariance = Covariance(inverse_root(L))
         return self._covariance
 

@@ -3,7 +3,8 @@
 Entry (j, k) is Σ_i S_i·x_ij·x_ik. That is a·b, where a and b are columns j and k times √S.
 
 Method: `math.dist` is by far Python's fastest loop, and ‖a - b‖² = ‖a‖² + ‖b‖² - 2·a·b. So each
-dot product is found from a distance.
+dot product is found from a distance. A short column would be lost in ‖a - b‖, so it is first
+stretched to the longest one's length, and the product is scaled back.
 
 Error: at most GRAM_ERROR·‖a‖·‖b‖ in each entry, as docs/error-bound.md derives.
 """
@@ -37,8 +38,8 @@ def gram(columns: Sequence[Vector], s: Vector) -> Matrix:
 
 
 def _stretched(a: Vector, length: float, longest: float) -> tuple[Vector, float, float]:
-    """(v, ‖v‖², share), where a = share·v and v is not short, so that ‖v - b‖ cannot lose it."""
-    if length >= SHORT_COLUMN * longest:
+    """(v, ‖v‖², share), where a = share·v and v is not short."""
+    if not length < SHORT_COLUMN * longest:  # A NaN passes through as it is.
         return a, length * length, 1.0
-    share = length / longest
+    share = length / longest  # If it is 0, so is every product, whatever v is.
     return (as_vector([x / share for x in a]) if share else a), longest * longest, share

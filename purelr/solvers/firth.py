@@ -10,9 +10,10 @@ import math
 from ..coordinates.whitening import WELL_CONDITIONED, costs_digits, in_better_coordinates
 from ..errors import ConvergenceError
 from ..maths.cholesky import solve
+from ..maths.coordinates import Coordinates
 from ..maths.firth import FirthPoint
 from ..maths.objective import Point
-from ..maths.vector import dot, minus, scaled
+from ..maths.vector import dot, minus, scaled, sum_of_matrices, sum_of_vectors
 from ..runtime.floats import EPSILON, INFINITY
 from ..runtime.hints import Iterator
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size
@@ -25,6 +26,19 @@ LAST_FIRTH_STEP = 16 * EPSILON
 LAST_SEARCH_STEP = 1024 * EPSILON  # The search goes this far, so that few such steps are left.
 TRIAL_STEP = 0.001  # A trial descent ends at this size, with its loss known to about the square.
 TRIAL_ROUNDS = 100  # Or after this many steps.
+
+
+def first_start(coordinates: Coordinates) -> FirthPoint:
+    """The determinant is largest where z is near 0, which is usually at θ = 0.
+
+    If the offsets make it underflow there, θ cancels as much of them as least squares can.
+    """
+    zero, blocks = FirthPoint(coordinates, [0.0] * len(coordinates.axes)), coordinates.blocks
+    if zero.factor() is not None:
+        return zero
+    XtX = sum_of_matrices(block.X.gram([1.0] * block.X.height) for block in blocks)
+    Xt_offset = sum_of_vectors(block.X.transposed_times(block.offset) for block in blocks)
+    return FirthPoint(coordinates, scaled(solve(XtX, Xt_offset) or zero.theta, -1.0))
 
 
 def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[Point]:

@@ -6,6 +6,7 @@ was found by trial, and nothing proves that they reach every minimum.
 
 import math
 
+from ..errors import PurelrError
 from ..maths.cholesky import Covariance, cholesky, inverse_root, solve_factored
 from ..maths.firth import leverages
 from ..maths.objective import Point
@@ -19,11 +20,13 @@ from .rivals import UNCERTAIN
 PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
 FAR_Z = 40  # A row this far out has no say.
 HOLDING = 0.6  # A row with more leverage than this fixes some direction nearly by itself.
+SLIGHT_LEVERAGE = 0.001  # Leverages add up to p, so few rows have more, however many there are.
 MOST_PUSHED, MOST_LET_GO = 6, 12  # Rows. Trying more seldom finds more.
 
 
 def other_starts(best: Point) -> Iterator[Point]:
-    plain = Point(best.coordinates, best.theta)
+    """Starts of four kinds. The last three move by the plain Hessian, H = L·Lᵀ."""
+    plain = Point(best.coordinates, best.theta)  # The same θ, without Firth's penalty.
     yield from _along_the_plain_fit(best, plain)
     L = cholesky(plain.hessian())
     if L is not None:
@@ -34,25 +37,35 @@ def other_starts(best: Point) -> Iterator[Point]:
 
 
 def _along_the_plain_fit(best: Point, plain: Point) -> Iterator[Point]:
-    """Every third of Newton's first iterates without the penalty, and the last, if they differ."""
-    last_start = best
-    iterates = [point for _, point in zip(range(PLAIN_STEPS + 1), damped_newton(plain))]
+    """Every third of Newton's first iterates without the penalty, and the last."""
+    last_start, iterates = best, []
+    try:
+        for _, point in zip(range(PLAIN_STEPS + 1), damped_newton(plain)):
+            iterates.append(point)
+    except PurelrError:  # They can overflow, though Firth's minimum does not.
+        pass
     for point in iterates[1::3] + iterates[-1:]:
-        if step_size(last_start, point) > 1:
+        if step_size(last_start, point) > 1:  # A nearer start would find the same minimum.
             last_start = best.at(point.coordinates, point.theta)
             yield last_start
 
 
 def _stretching_every_z(plain: Point, L: Matrix) -> Iterator[Vector]:
-    """Steps that shrink or stretch every z, as nearly as the columns allow."""
+    """Steps that multiply every z by a factor, as nearly as the columns allow.
+
+    The step that would add z to z is its weighted least-squares fit, H⁻¹XᵀSz.
+    """
     weighted_z = ((b, multiply(plain.curvatures(b), plain.z(b))) for b in plain.blocks)
     outward = solve_factored(L, sum_of_vectors(b.X.transposed_times(z) for b, z in weighted_z))
-    for stretch in (-0.5, 0.5, 1.5):
-        yield scaled(outward, stretch)
+    for factor in (0.5, 1.5, 2.5):
+        yield scaled(outward, factor - 1)
 
 
 def _pushing_uncertain_rows(plain: Point, L: Matrix, covariance: Covariance) -> Iterator[Vector]:
-    """Steps that take each of the least certain rows to z = 0, and far out."""
+    """Steps that take each of the least certain rows to z = 0, and far out.
+
+    Rows rank by the standard error of z, and then by nearness to 0. Copies of a row count once.
+    """
     uncertain = []
     for block in plain.blocks:
         rows = zip(block.X.row_lengths(covariance), plain.z(block), block.X.rows())
@@ -64,20 +77,30 @@ def _pushing_uncertain_rows(plain: Point, L: Matrix, covariance: Covariance) -> 
 
 
 def _letting_rows_go(plain: Point, L: Matrix, covariance: Covariance) -> Iterator[Vector]:
-    """Steps that move a holding row out, until another has come in as near to z = 0.
+    """Steps that move a holding row out, until another is as near to z = 0 as it was.
 
     Where a gap separates the classes, the boundary can rest against the rows on either side of it.
     """
-    holding = []
-    for block in plain.blocks:
-        hats = leverages(block, plain.curvatures(block), covariance)
-        rows = zip(hats, plain.z(block), block.X.rows())
-        holding += [(-hat, z, tuple(x)) for hat, z, x in rows if hat > HOLDING]
-    for _, z, x in sorted(holding)[:MOST_LET_GO]:
+    totals = _leverages_of_distinct_rows(plain, covariance)
+    holding = [row for row in totals if totals[row] > HOLDING]
+    for z, x in sorted(holding, key=lambda row: (-totals[row], row))[:MOST_LET_GO]:
         outward = _moving_a_row(x, math.copysign(1.0, z), L)
         length = min(_lengths_to_come_in(plain, outward, abs(z)), default=0.0)
         if 1 < length < 1 / EPSILON:  # A shorter step finds the same minimum; a longer is rounding.
             yield scaled(outward, length)
+
+
+def _leverages_of_distinct_rows(
+    plain: Point, covariance: Covariance
+) -> dict[tuple[float, tuple[float, ...]], float]:
+    """By z and x. Copies of a row share the leverage that one row of their weight would have."""
+    totals: dict[tuple[float, tuple[float, ...]], float] = {}
+    for block in plain.blocks:
+        hats = leverages(block, plain.curvatures(block), covariance)
+        for hat, z, x in zip(hats, plain.z(block), block.X.rows()):
+            if hat > SLIGHT_LEVERAGE:
+                totals[z, tuple(x)] = totals.get((z, tuple(x)), 0.0) + hat
+    return totals
 
 
 def _moving_a_row(x: Vector, move: float, L: Matrix) -> Vector:
@@ -87,7 +110,7 @@ def _moving_a_row(x: Vector, move: float, L: Matrix) -> Vector:
 
 
 def _lengths_to_come_in(plain: Point, step: Vector, distance: float) -> Iterator[float]:
-    """For each row that is well beyond this distance from z = 0, the steps that bring it there."""
+    """For each row that is well beyond this distance from z = 0, how many steps bring it there."""
     for block in plain.blocks:
         for z, move in zip(plain.z(block), block.X.times(step)):
             if abs(z) > distance + 1 and z * move < 0:
