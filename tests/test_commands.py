@@ -313,7 +313,8 @@ def test_saving_is_atomic_and_keeps_the_mode(run, save, monkeypatch):
     path = save("old", "model.json")
     path.chmod(0o600)
     with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", lambda _: signal.raise_signal(signal.SIGINT))
+        # Not the signal itself, which a shell's background job ignores.
+        patch.setattr(os, "fsync", lambda _: signal.default_int_handler(signal.SIGINT, None))
         assert run(*FIT, "--save", path)[::2] == (130, "purelr: interrupted\n")
     assert [(p.name, p.read_text()) for p in path.parent.iterdir()] == [("model.json", "old")]
     run(*FIT, "--save", path)

@@ -350,6 +350,14 @@ def test_firth_finds_the_same_minimum_for_repeated_rows_as_for_weights(seed, cop
     assert fit(X * copies, y * copies, firth=True).params == close(weighted.params, 1e-9)
 
 
+@pytest.mark.parametrize("seed, least", [(2, 7.05965583), (3, 6.31585874), (5, 5.98746664)])
+def test_firth_lets_a_cluster_of_near_copies_go(seed, least):
+    """`least` is the best of 60 random starts of SciPy's BFGS."""
+    X, y = split_by_a_number(seed)
+    X, y = [[x + shift, *levels] for shift in (-0.01, 0, 0.01) for x, *levels in X], y * 3
+    assert loss(fit(X, y, firth=True).params, X, y, firth=True) == close(least, abs=1e-7)
+
+
 @pytest.mark.parametrize("seed", [9, 124, 377, 383])
 def test_firth_follows_heavy_weights_far_out(seed):
     problem = {key: value for key, value in nasty(seed).items() if key not in ("l1", "l2")}

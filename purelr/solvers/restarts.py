@@ -19,7 +19,6 @@ from .rivals import UNCERTAIN
 
 PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
 FAR_Z = 40  # A row this far out has no say.
-HOLDING = 0.6  # A row with more leverage than this fixes some direction nearly by itself.
 SLIGHT_LEVERAGE = 0.001  # Leverages add up to p, so few rows have more, however many there are.
 MOST_PUSHED, MOST_LET_GO = 6, 12  # Rows. Trying more seldom finds more.
 
@@ -77,28 +76,29 @@ def _pushing_uncertain_rows(plain: Point, L: Matrix, covariance: Covariance) -> 
 
 
 def _letting_rows_go(plain: Point, L: Matrix, covariance: Covariance) -> Iterator[Vector]:
-    """Steps that move a holding row out, until another is as near to z = 0 as it was.
+    """Steps that move an uncertain row out, until another is as near to z = 0 as it was.
 
     Where a gap separates the classes, the boundary can rest against the rows on either side of it.
+    Those have the most leverage, though a cluster of near copies leaves each only a small share.
     """
-    totals = _leverages_of_distinct_rows(plain, covariance)
-    holding = [row for row in totals if totals[row] > HOLDING]
-    for z, x in sorted(holding, key=lambda row: (-totals[row], row))[:MOST_LET_GO]:
+    totals = _leverages_of_uncertain_rows(plain, covariance)
+    for z, x in sorted(totals, key=lambda row: (-totals[row], row))[:MOST_LET_GO]:
         outward = _moving_a_row(x, math.copysign(1.0, z), L)
         length = min(_lengths_to_come_in(plain, outward, abs(z)), default=0.0)
         if 1 < length < 1 / EPSILON:  # A shorter step finds the same minimum; a longer is rounding.
             yield scaled(outward, length)
 
 
-def _leverages_of_distinct_rows(
+def _leverages_of_uncertain_rows(
     plain: Point, covariance: Covariance
 ) -> dict[tuple[float, tuple[float, ...]], float]:
     """By z and x. Copies of a row share the leverage that one row of their weight would have."""
     totals: dict[tuple[float, tuple[float, ...]], float] = {}
     for block in plain.blocks:
         hats = leverages(block, plain.curvatures(block), covariance)
-        for hat, z, x in zip(hats, plain.z(block), block.X.rows()):
-            if hat > SLIGHT_LEVERAGE:
+        errors = block.X.row_lengths(covariance)
+        for hat, error, z, x in zip(hats, errors, plain.z(block), block.X.rows()):
+            if hat > SLIGHT_LEVERAGE and error > UNCERTAIN:
                 totals[z, tuple(x)] = totals.get((z, tuple(x)), 0.0) + hat
     return totals
 
