@@ -19,7 +19,7 @@ from .maths.firth import FirthPoint
 from .maths.objective import Point
 from .method import Method
 from .solvers.descent import adaptive_descent, textbook_descent, until_still
-from .solvers.firth import first_start, firth_descent, lowest_found
+from .solvers.firth import first_starts, firth_descent, lowest_found
 from .solvers.lasso import lasso, lasso_start
 from .solvers.limits import require_feasible
 from .solvers.newton import damped_newton
@@ -110,7 +110,7 @@ def by_firth(standard: Standardised, run: Run) -> Answer:
     """The check sees the adjusted data, with the leverages held where the descent left them."""
     coordinates = standard.point(null_params(standard.problem)).coordinates
     require_full_rank(coordinates)
-    starts = [first_start(coordinates)]
+    starts = first_starts(coordinates)
     if run.start is not None:
         starts.append(FirthPoint(coordinates, standard.point(run.start).theta))
     ends = [lowest_found(propose_firth(start)) for start in starts]

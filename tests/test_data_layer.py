@@ -12,7 +12,7 @@ import pytest
 from containers import as_text, containers, files, np, pa, pd, pl, records
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from problems import close
+from problems import close, peer
 
 from purelr import CollinearityError, Feature, InputError, Metrics, Model, fit, fit_table, logit
 from purelr.cli import main
@@ -203,6 +203,20 @@ def test_labels_mean_the_same_everywhere(labels, run, save):
     shouted = [label.upper() for label in table["y"]]
     assert fit({"dose": DOSE}, shouted[:6] + table["y"][6:]).params == expected
     assert fit_table(table, "y").evaluate(table, shouted).auc() == close(28 / 36)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_wrapped_date_and_a_duration_with_no_unit_are_refused():
+    numpy = peer("numpy")
+    wrapped = [numpy.array(numpy.datetime64("2024-03-01", "ns"))] + [numpy.array(1.0)] * 11
+    for column in wrapped, [numpy.timedelta64(5), *DOSE[1:]]:
+        for call in [
+            lambda c: fit([[cell] for cell in c], Y),
+            lambda c: fit_table({"when": c, "y": Y}, "y"),
+            lambda c: fit({"dose": DOSE}, Y, clusters=c),
+        ]:
+            with pytest.raises(InputError, match="row 0"):
+                call(column)
 
 
 def test_dates_are_refused_with_advice():

@@ -358,6 +358,30 @@ def test_firth_lets_a_cluster_of_near_copies_go(seed, least):
     assert loss(fit(X, y, firth=True).params, X, y, firth=True) == close(least, abs=1e-7)
 
 
+def test_firth_searches_around_a_minimum_that_was_never_the_best():
+    X, y = split_by_a_number(70)
+    rng = random.Random(70)
+    for _ in y:  # The weights that show it come later in this stream.
+        rng.choice([1, 5, 50])
+    weights = [10 ** rng.uniform(-1, 3) for _ in y]
+    model = fit(X, y, weights=weights, firth=True)
+    assert loss(model.params, X, y, weights=weights, firth=True) == close(7.058988, abs=1e-6)
+
+
+def test_firth_is_unmoved_by_an_offset_that_a_slope_can_cancel():
+    X, y = split_by_a_number(60)
+    expected = fit(X, y, firth=True).params
+    expected[1] -= 900
+    assert fit(X, y, offset=[900 * row[0] for row in X], firth=True).params == close(expected, 1e-9)
+
+
+def test_firths_profile_steps_back_from_where_the_determinant_underflows():
+    X, y, offset = [[-4], [-2], [-1], [-2], [2]], [0, 0, 0, 1, 0], [0, 30, 30, 0, 30]
+    model = fit(X, y, offset=offset, firth=True)
+    for (lower, upper), value in zip(model.intervals(method="profile"), model.params):
+        assert -100 < lower < value < upper < 0
+
+
 @pytest.mark.parametrize("seed", [9, 124, 377, 383])
 def test_firth_follows_heavy_weights_far_out(seed):
     problem = {key: value for key, value in nasty(seed).items() if key not in ("l1", "l2")}

@@ -129,7 +129,9 @@ def _holds_a_date(values: Sequence[Any]) -> bool:
     """Some of NumPy's dates and durations pass for floats, so one value of each type is tested."""
     if {float, int}.issuperset(map(type, values)):
         return False
-    return any(map(is_date, dict(zip(map(type, values), values)).values()))
+    samples = dict(zip(map(type, values), values)).values()
+    has_arrays = any(hasattr(sample, "__len__") for sample in samples)  # One type, many contents.
+    return any(map(is_date, values if has_arrays else samples))
 
 
 def read_numbers(

@@ -50,10 +50,13 @@ def profile_limit(best: Point, covariance: Covariance, j: int, width: float) -> 
         origin[j] = centre[j] + t * stderr
         try:
             point = refit(best, [j], origin, extrapolated(best, aim, t / aim_t), t == near_t)
-        except ConvergenceError:  # Too far out for floats.
+            rise = point.loss() - lowest
+        except ConvergenceError:
+            rise = INFINITY
+        if rise == INFINITY:  # Too far out for floats.
             t, outside = (inside + t) / 2, t
             continue
-        height = math.sqrt(max(0.0, 2 * (point.loss() - lowest)))
+        height = math.sqrt(max(0.0, 2 * rise))
         if abs(height - goal) <= tolerance:
             return origin[j]
         if height < goal and t == farthest:

@@ -38,7 +38,7 @@ def gram(columns: Sequence[Vector], s: Vector) -> Matrix:
 
 
 def _stretched(a: Vector, length: float, longest: float) -> tuple[Vector, float, float]:
-    """(v, ‖v‖², share), where a = share·v and v is not short."""
+    """(v, ‖v‖², share), where a = share·v and v is not short, unless share is 0."""
     if not length < SHORT_COLUMN * longest:  # A NaN passes through as it is.
         return a, length * length, 1.0
     share = length / longest  # If it is 0, so is every product, whatever v is.

@@ -17,11 +17,12 @@ def read_groups(labels: Any, what: str, training: Training) -> list[int]:
         if not weight:
             continue
         try:
-            if PLAIN.is_missing(label, False) and not (isinstance(label, str) and label.strip()):
-                raise InputError(f"row {row} of {what} is missing", row=row)
+            is_missing = PLAIN.is_missing(label, False)
             groups.append(numbers.setdefault(label, len(numbers)))
-        except TypeError:
+        except (TypeError, ValueError):  # It has no hash.
             raise InputError(f"row {row} of {what} is neither a number nor text", row=row) from None
+        if is_missing and not (isinstance(label, str) and label.strip()):
+            raise InputError(f"row {row} of {what} is missing", row=row)
     if len(numbers) < 2:
         raise InputError([Option(what), " must have at least two groups of rows that have weight"])
     return groups

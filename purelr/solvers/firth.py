@@ -8,7 +8,7 @@ that was found. It is not proved to be the lowest of all.
 import math
 
 from ..coordinates.whitening import WELL_CONDITIONED, costs_digits, in_better_coordinates
-from ..errors import ConvergenceError
+from ..errors import PurelrError
 from ..maths.cholesky import solve
 from ..maths.coordinates import Coordinates
 from ..maths.firth import FirthPoint
@@ -17,7 +17,7 @@ from ..maths.vector import dot, minus, scaled, sum_of_matrices, sum_of_vectors
 from ..runtime.floats import EPSILON, INFINITY
 from ..runtime.hints import Iterator
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size
-from .restarts import other_starts
+from .restarts import FAR_Z, other_starts
 from .rivals import ALWAYS_SEARCHED, may_have_rivals
 from .start import propose_downhill
 
@@ -28,17 +28,19 @@ TRIAL_STEP = 0.001  # A trial descent ends at this size, with its loss known to 
 TRIAL_ROUNDS = 100  # Or after this many steps.
 
 
-def first_start(coordinates: Coordinates) -> FirthPoint:
-    """The determinant is largest where z is near 0, which is usually at θ = 0.
+def first_starts(coordinates: Coordinates) -> list[FirthPoint]:
+    """θ = 0 and, if the offsets saturate a row there, the θ that cancels them by least squares.
 
-    If the offsets make it underflow there, θ cancels as much of them as least squares can.
+    Both aim at z = 0, where the determinant is largest. Far from there it underflows.
     """
-    zero, blocks = FirthPoint(coordinates, [0.0] * len(coordinates.axes)), coordinates.blocks
-    if zero.factor() is not None:
-        return zero
-    XtX = sum_of_matrices(block.X.gram([1.0] * block.X.height) for block in blocks)
-    Xt_offset = sum_of_vectors(block.X.transposed_times(block.offset) for block in blocks)
-    return FirthPoint(coordinates, scaled(solve(XtX, Xt_offset) or zero.theta, -1.0))
+    thetas, blocks = [[0.0] * len(coordinates.axes)], coordinates.blocks
+    if coordinates.largest_offset() > FAR_Z:
+        XtX = sum_of_matrices(block.X.gram([1.0] * block.X.height) for block in blocks)
+        Xt_offset = sum_of_vectors(block.X.transposed_times(block.offset) for block in blocks)
+        fitted = solve(XtX, Xt_offset)
+        if fitted is not None:
+            thetas.append(list(scaled(fitted, -1.0)))
+    return [FirthPoint(coordinates, theta) for theta in thetas]
 
 
 def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[Point]:
@@ -57,25 +59,35 @@ def firth_descent(point: Point, last_step: float = LAST_FIRTH_STEP) -> Iterator[
 
 
 def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
-    """Descend from here, then from points around the best end so far, until none is better.
+    """Descend from here, then from points around that minimum, and around each that improves on it.
 
     `firth_descent` must still finish from the point that this returns.
     """
     # With many rows the first minimum is seldom beaten, so the proposer may go all the way to it.
     has_many_rows = start.problem.as_given.row_count >= ALWAYS_SEARCHED
-    best, explored = _trial_descent(start, last_step if has_many_rows else TRIAL_STEP), None
+    best = _trial_descent(start, last_step if has_many_rows else TRIAL_STEP)
     hopeless = 4 * len(best.theta) + 10  # No start this far above the best has been seen to win.
-    while best is not explored and isinstance(best, FirthPoint) and may_have_rivals(best):
-        explored = best
-        for other in other_starts(_well_conditioned(explored)):
+    minima = [best]  # It grows as the loop runs.
+    for minimum in minima:
+        for other in _starts_around(minimum):
             if other.loss() < best.loss() + hopeless:
                 found = _trial_descent(other)
-                if found.loss() < best.loss() - TRIAL_STEP**2:
-                    best = found
+                is_new = all(abs(found.loss() - known.loss()) > TRIAL_STEP**2 for known in minima)
+                if is_new and found.loss() < minimum.loss():
+                    minima.append(found)
+                    best = min(best, found, key=lambda end: end.loss())
     try:
         return propose_downhill(_well_conditioned(best), last_step, _lowers_firth_loss)
-    except ConvergenceError:
+    except PurelrError:
         return best
+
+
+def _starts_around(minimum: Point) -> Iterator[Point]:
+    try:
+        if isinstance(minimum, FirthPoint) and may_have_rivals(minimum):
+            yield from other_starts(_well_conditioned(minimum))
+    except PurelrError:  # Floats fail here. If this is the lowest, the last descent says so.
+        pass
 
 
 def _adjusted_newton_step(point: Point, last_step: float = 0.0) -> tuple[Point, float]:
@@ -113,6 +125,6 @@ def _trial_descent(point: Point, last_proposed: float = TRIAL_STEP) -> Point:
             point, size = _adjusted_newton_step(point)
             if size <= TRIAL_STEP:
                 break
-    except ConvergenceError:
+    except PurelrError:
         pass
     return point

@@ -19,7 +19,7 @@ from .rivals import UNCERTAIN
 
 PLAIN_STEPS = 20  # Each adds about 1 to the z of the rows that run away.
 FAR_Z = 40  # A row this far out has no say.
-SLIGHT_LEVERAGE = 0.001  # Leverages add up to p, so few rows have more, however many there are.
+SLIGHT_LEVERAGE = 0.001  # Rows with less are not kept, so at most 1000·p are held in memory.
 MOST_PUSHED, MOST_LET_GO = 6, 12  # Rows. Trying more seldom finds more.
 
 
@@ -92,7 +92,7 @@ def _letting_rows_go(plain: Point, L: Matrix, covariance: Covariance) -> Iterato
 def _leverages_of_uncertain_rows(
     plain: Point, covariance: Covariance
 ) -> dict[tuple[float, tuple[float, ...]], float]:
-    """By z and x. Copies of a row share the leverage that one row of their weight would have."""
+    """The leverage of each distinct row (z, x), summed over its copies, unless each is slight."""
     totals: dict[tuple[float, tuple[float, ...]], float] = {}
     for block in plain.blocks:
         hats = leverages(block, plain.curvatures(block), covariance)

@@ -55,7 +55,7 @@ class Column:
         for _ in range(2):
             try:
                 return None, picker(cells)(self._codes)
-            except (KeyError, TypeError):
+            except (KeyError, TypeError, ValueError):
                 self._learn_words(cells, rows)
         return self._add_cell_by_cell(cells, rows)
 
@@ -71,7 +71,7 @@ class Column:
         for cell, row in zip(cells, rows):
             try:
                 code, value = self._codes.get(cell), None
-            except TypeError:
+            except (TypeError, ValueError):  # It has no hash.
                 cause = f"{place(row, self.name, cell)} is neither a number nor text"
                 raise InputError(cause, "", [self.name], row) from None
             if code is None:
