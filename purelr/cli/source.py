@@ -79,11 +79,10 @@ def _is_text(text: str) -> bool:
 
 @contextmanager
 def open_source(path: str, encoding: str, twice: bool = False) -> Iterator[Source]:
-    with ExitStack() as stack:
-        piped = path == "-"
-        raw = stack.enter_context(
-            open(sys.stdin.fileno() if piped else path, "rb", closefd=not piped)
-        )
+    piped = path == "-"
+    location = sys.stdin.fileno() if piped else path
+    # The file is not entered through the stack, which on Python 3.15 imports the slow `inspect`.
+    with open(location, "rb", closefd=not piped) as raw, ExitStack() as stack:
         file: Any = raw
         is_compressed = path.lower().endswith(".gz")
         for start, cause in BINARY.items():
