@@ -205,6 +205,7 @@ def test_a_whole_weight_calibrates_as_that_many_rows():
             call()
 
 
+@pytest.mark.slow
 def test_firth_defaults_to_the_penalised_likelihood(run, save, tmp_path):
     model = fit_table(SMALL, "y ~ race + noise", firth=True, **WEIGHTED)
     for shown in (model, reloaded(model), pickle.loads(pickle.dumps(model))):

@@ -75,6 +75,7 @@ def public_functions():
 @pytest.mark.parametrize(
     "function", list(public_functions()), ids=lambda f: f"{f.__module__}.{f.__name__}"
 )
+@pytest.mark.slow
 def test_bad_arguments_raise_purelrs_own_errors(function):
     parameters = inspect.signature(function).parameters.values()
     named = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]

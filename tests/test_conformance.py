@@ -167,6 +167,7 @@ def test_a_mistyped_choice_is_refused(options, cause):
         ("[print('x' * 999, end='') for _ in iter(int, 1)]", "FAIL", "printed too much"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_reply_fails_that_case_only(code, result, note, batch, run):
     program = python(
         "for p in map(loads, sys.stdin):\n"
@@ -222,6 +223,7 @@ def test_expected_outcomes_notice_any_change(run, tmp_path):
         assert status == 1 and "Not as expected: one_column" in text
 
 
+@pytest.mark.slow
 def test_the_threshold_and_the_export(run, tmp_path):
     always = python("print(dumps({'verdict': 'separated'}))")
     assert run("conform", *FEW, "--threshold", 0.3, *always)[0] == 0

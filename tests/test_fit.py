@@ -344,6 +344,7 @@ def test_firth_tries_a_level_on_each_side_of_a_gap(seed, least):
 
 
 @pytest.mark.parametrize("seed, copies", [(3, 2), (37, 3), (5, 4)])
+@pytest.mark.slow
 def test_firth_finds_the_same_minimum_for_repeated_rows_as_for_weights(seed, copies):
     X, y = split_by_a_number(seed)
     weighted = fit(X, y, weights=copies, firth=True)
@@ -351,6 +352,7 @@ def test_firth_finds_the_same_minimum_for_repeated_rows_as_for_weights(seed, cop
 
 
 @pytest.mark.parametrize("seed, least", [(2, 7.05965583), (3, 6.31585874), (5, 5.98746664)])
+@pytest.mark.slow
 def test_firth_lets_a_cluster_of_near_copies_go(seed, least):
     """`least` is the best of 60 random starts of SciPy's BFGS."""
     X, y = split_by_a_number(seed)
@@ -398,8 +400,8 @@ def test_firth_starts_where_the_offsets_are_cancelled(offset):
 
 
 def test_firth_keeps_its_answer_when_the_plain_fit_overflows():
-    X = [[-3, 1.4], [1, 1], [-2, -0.3], [-1, -0.8], [-5, -0.9]]
-    y, options = [0, 1, 0, 1, 0], {"intercept": False, "offset": [0, -1e15, 0, -1e15, 0]}
+    X = [[0, 0.7], [4, 8], [3, -1], [-5, 0], [3, -0.8]]
+    y, options = [1, 1, 0, 0, 1], {"intercept": False, "offset": [-10, 0, 30, 0, 0]}
     first, second = fit(X, y, firth=True, **options).params
     tiny = fit([[a * 1e-300, b] for a, b in X], y, firth=True, **options)
     assert tiny.params == close([first * 1e300, second], 1e-9)

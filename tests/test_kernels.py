@@ -134,6 +134,7 @@ def test_results_are_rounded_once():
     assert (twice.ulps, twice.worst_input) == (1, z)
 
 
+@pytest.mark.slow
 def test_check_kernel_finds_the_classic_faults():
     for name in ("sigmoid", "logloss"):
         assert oracle.check_kernel(getattr(oracle, name), name).ulps == 0

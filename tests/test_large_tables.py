@@ -90,6 +90,7 @@ OPTIONS = [{}, {"l2": 2.0}, {"l1": 1.5}, {"firth": True}, {"intercept": False}]
 @pytest.mark.parametrize(
     "shape", [(1100, 1, [6, 2, 3, 5]), (1100, 0, [5, 3])], ids=["coded", "merged"]
 )
+@pytest.mark.slow
 def test_codes_merging_and_streams_give_the_plain_answer(shape, options, as_given):
     X, y = encoded(table(*shape))
     weights = [i % 3 for i in range(len(y))]
@@ -141,6 +142,7 @@ def test_a_separated_level_is_counted_in_the_rows_as_given(level, numbers):
         fit_stream(stream(*encoded(columns)))
 
 
+@pytest.mark.slow
 def test_a_stream_gets_the_other_verdicts():
     X, y = encoded(table(1500, 2, [2]))
     with pytest.raises(SeparationError, match="^complete separation: x1 predicts 1500"):

@@ -144,6 +144,7 @@ def test_the_oracle_goes_on_where_floats_stop():
         ({**SMALL, "firth": True}, InputError, "not convex"),
     ],
 )
+@pytest.mark.slow
 def test_where_it_cannot_prove_it_says_so(problem, error, cause):
     with pytest.raises(error, match=cause):
         oracle.certify(**problem)

@@ -22,6 +22,7 @@ def solver(source):
     return names["solve"]
 
 
+@pytest.mark.slow
 def test_the_right_solver_passes():
     score = oracle.conform(solver(SOURCE), derivatives=True)
     assert [(result.name, result.note) for result in score.surprises] == []

@@ -362,6 +362,7 @@ def test_limits(limit, value, message, run, monkeypatch):
     assert status == 2 and message in error
 
 
+@pytest.mark.slow
 def test_fuzzed_tables_give_results_or_one_line(run, save):
     rng, base = random.Random(0), "\n".join([HEADER, *LINES[::9]]).encode()
     junk = [

@@ -202,6 +202,7 @@ def functions_of(owner):
     return [member for member in members if isinstance(member, types.FunctionType)]
 
 
+@pytest.mark.slow
 def test_the_slim_file_passes_the_suite_but_for_l1(slim):
     def solve(problem):
         try:

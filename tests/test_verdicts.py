@@ -74,6 +74,7 @@ def test_one_tie_among_many_real_columns(rows, columns):
 
 
 @pytest.mark.parametrize("flipped, l2", [(1, 0), (40, 0), (2000, 0), (None, 1e-3)])
+@pytest.mark.slow
 def test_many_rows_that_are_all_but_separated_fit(flipped, l2):
     X, _ = ordinary(5, 2500, 2)
     X.sort(key=lambda x: abs(sum(x)))
