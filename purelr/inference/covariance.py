@@ -16,15 +16,14 @@ class Information:
     """XᵀSX at an optimum, in well-conditioned coordinates, and its inverse, the `covariance`."""
 
     def __init__(self, optimum: Point):
-        is_firth = type(optimum) is not Point  # Firth's objective is its only subclass.
-        plain = Point(optimum.coordinates, optimum.theta) if is_firth else optimum
+        plain = Point(optimum.coordinates, optimum.theta) if optimum.is_firth else optimum
         point: "Point | None" = plain
         root = inverse_root_of(plain.hessian())
         if root is None or not inflation(plain.hessian(), root) <= MOST_INFLATION:
             point = whitened(plain, MOST_INFLATION)
             root = None if point is None else inverse_root_of(point.hessian())
         if point is None or root is None:
-            raise too_flat(optimum.params(), is_firth)
+            raise too_flat(optimum.params(), optimum.is_firth)
         self.point: Point = point
         self.covariance = Covariance(root)
 

@@ -30,6 +30,8 @@ class FirthPoint(Point):
     point's own, unless those hold some parameters fixed.
     """
 
+    is_firth = True
+
     def __init__(self, coordinates: Coordinates, theta: Vector, whole: "Coordinates | None" = None):
         super().__init__(coordinates, theta)
         self.whole = whole if whole and len(theta) < self.problem.param_count else coordinates

@@ -32,6 +32,8 @@ from .vector import (
 class Point:
     """The objective at θ. Each figure is computed when it is first asked for, and kept."""
 
+    is_firth = False
+
     def __init__(self, coordinates: Coordinates, theta: Vector):
         self.coordinates, self.theta = coordinates, theta
         self.problem, self.blocks = coordinates.problem, coordinates.blocks

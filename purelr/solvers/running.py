@@ -71,8 +71,7 @@ class Run:
         if self.start is not None:
             remedy: Wording = ["Give a ", Option("start"), " nearer the optimum, or none."]
             return ConvergenceError(cause, remedy, params=point.params())
-        is_firth = type(point) is not Point  # Firth's objective is its only subclass.
-        return too_flat(point.params(), is_firth)  # It drifted.
+        return too_flat(point.params(), point.is_firth)  # It drifted.
 
     def _show(self, point: Point) -> None:
         if self.on_step is not None:
