@@ -2,7 +2,7 @@
 
 from ...maths.cholesky import inverse_root_of
 from ...maths.objective import Point
-from ...maths.vector import dot, minus, plus_scaled, scaled, times, times_own_transpose
+from ...maths.vector import dot, minus, norm, plus_scaled, scaled, times, times_own_transpose
 from ...runtime.floats import LARGE
 from ...runtime.hints import Matrix, Vector
 
@@ -31,10 +31,19 @@ def enlarged(inverse: "Matrix | None", start: Point) -> "Matrix | None":
     return [scaled(row, 1 / (1 - min(explained, MOST_EXPLAINED))) for row in inverse]
 
 
-def corrected(inverse: Matrix, before: Point, after: Point) -> Matrix:
-    """The BFGS update: the nearest H⁻¹ that maps this change of gradient to this step."""
+def corrected(inverse: Matrix, before: Point, after: Point, stretch: float = 1.0) -> Matrix:
+    """The BFGS update: the nearest H⁻¹ that maps this change of gradient to stretch·step."""
     step, change = step_and_change(before, after)
-    return nearest_mapping(inverse, change, step)
+    return nearest_mapping(inverse, change, scaled(step, stretch))
+
+
+def flattening(before: Point, after: Point) -> float:
+    """A guess at the mean curvature along a step, over that at its end.
+
+    A change of gradient shows only the mean, and the loss flattens as θ grows.
+    """
+    growth = norm(after.theta) - norm(before.theta)
+    return 1 + min(max(growth / 2, 0.0), 1.0)
 
 
 def step_and_change(before: Point, after: Point) -> tuple[Vector, Vector]:

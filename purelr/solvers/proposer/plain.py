@@ -13,7 +13,7 @@ from ...maths.vector import norm, scaled, times
 from ...runtime.floats import INFINITY, LARGE
 from ...runtime.hints import Matrix, Vector
 from ..line_search import NEGLIGIBLE_STEP, line_search
-from .inverses import corrected, enlarged, inverse_hessian
+from .inverses import corrected, enlarged, flattening, inverse_hessian
 from .subsets import inverse_from_sample, sample_of, thinned, without_sure_rows
 
 FEWEST_ROWS = 20  # An example small enough to work by hand shows all of Newton's steps.
@@ -79,7 +79,7 @@ def refreshed_bfgs(point: Point, inverse: "Matrix | None", tolerance: float) -> 
         # Two steps are slight evidence, and enough only for a first Hessian that is cheap.
         least_steps = 2 if not hessians and hessian_cost < CHEAP_HESSIAN else 3
         stale = len(lengths) >= least_steps and steps_left > hessian_cost + STEPS_AFTER_HESSIAN
-        inverse = None if stale else corrected(inverse, before, point)
+        inverse = None if stale else corrected(inverse, before, point, flattening(before, point))
     return point
 
 
