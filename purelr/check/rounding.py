@@ -59,7 +59,7 @@ def penalty_errors(point: Point) -> list[float]:
     if not problem.penalised:
         return [0.0] * len(point.theta)
     params, roundings = point.params(), parameter_roundings(point)
-    of_slope = (problem.param_count + 2) * ROUNDING + _sum_error(problem)
+    of_slope = (problem.param_count + 3) * ROUNDING
     of_sign = (problem.param_count * ROUNDING) ** 2
     by_slope = [0.0] * problem.param_count
     for j in problem.slope_places:
@@ -71,7 +71,7 @@ def penalty_errors(point: Point) -> list[float]:
     ]
     if not point.coordinates.signs:
         return errors
-    return plus_scaled(errors, 2 * ROUNDING + _sum_error(problem), absolute(point.lasso_gradient()))
+    return plus_scaled(errors, 3 * ROUNDING, absolute(point.lasso_gradient()))
 
 
 def hessian_error(problem: Problem) -> float:

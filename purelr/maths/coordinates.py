@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..runtime.hints import Iterable, Matrix, Vector
 from .blocks import Block
 from .problem import Problem
-from .vector import plus, times
+from .vector import plus, scaled, times, times_own_transpose
 
 
 class Coordinates:
@@ -36,6 +36,7 @@ class Coordinates:
         self.blocks, self.signs = blocks, signs
         self.B = [[axis[j] for axis in axes] for j in range(problem.param_count)]
         self._largest_offset: "float | None" = None
+        self._ridge_hessians: dict[float, Matrix] = {}  # By l2, which cross-validation changes.
 
     def largest_offset(self) -> float:
         if self._largest_offset is None:
@@ -47,3 +48,11 @@ class Coordinates:
         if not all(map(math.isfinite, params)):
             raise InputError("a coefficient is too large for a float", "Rescale the columns.")
         return params
+
+    def ridge_hessian(self) -> Matrix:
+        """l2·BᵀB, over the rows of B that belong to slopes. It is the same at every θ."""
+        l2, first = self.problem.l2, self.problem.slope_places.start
+        if l2 not in self._ridge_hessians:
+            rooted = [scaled(axis[first:], math.sqrt(l2)) for axis in self.axes]
+            self._ridge_hessians = {l2: times_own_transpose(rooted)}
+        return self._ridge_hessians[l2]

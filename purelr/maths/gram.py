@@ -14,7 +14,6 @@ import math
 from ..runtime.floats import ROUNDING
 from ..runtime.hints import Matrix, Sequence, Vector
 from ..runtime.portable import BLOCK_ROWS, as_vector, dist, mul
-from .vector import symmetric
 
 GRAM_ERROR = 6 * (BLOCK_ROWS + 12) * ROUNDING
 SHORT_COLUMN = 1 / 4  # Of the longest. GRAM_ERROR depends on this.
@@ -27,14 +26,14 @@ def gram(columns: Sequence[Vector], s: Vector) -> Matrix:
     lengths = [dist(a, zero) for a in weighted]
     longest = max([0.0] + lengths)
     stretched = [_stretched(a, length, longest) for a, length in zip(weighted, lengths)]
-    lower = []
+    matrix = [[length * length] * len(columns) for length in lengths]  # Right on the diagonal.
     for j, (a, a_square, a_share) in enumerate(stretched):
-        row = []
-        for b, b_square, b_share in stretched[:j]:
+        for k in range(j):
+            b, b_square, b_share = stretched[k]
             gap = dist(a, b)
-            row.append((a_square + b_square - gap * gap) * 0.5 * a_share * b_share)
-        lower.append(row + [lengths[j] * lengths[j]])
-    return symmetric(lower)
+            product = (a_square + b_square - gap * gap) * 0.5 * a_share * b_share
+            matrix[j][k] = matrix[k][j] = product
+    return matrix
 
 
 def _stretched(a: Vector, length: float, longest: float) -> tuple[Vector, float, float]:

@@ -11,22 +11,12 @@ origin + B·θ, so by the chain rule their derivatives in θ take a factor Bᵀ.
 
 import math
 
-from ..runtime.hints import Iterator, Matrix, Vector
+from ..runtime.hints import Matrix, Vector
 from ..runtime.host import MICRO
 from ..runtime.portable import accurate_sum
 from .blocks import Block
 from .coordinates import Coordinates
-from .vector import (
-    dot,
-    norm,
-    plus,
-    plus_scaled,
-    scaled,
-    sum_of_matrices,
-    sum_of_vectors,
-    times,
-    times_own_transpose,
-)
+from .vector import dot, norm, plus, plus_scaled, scaled, sum_of_matrices, sum_of_vectors, times
 
 
 class Point:
@@ -95,33 +85,25 @@ class Point:
 
     def gradient(self) -> list[float]:
         if self._gradient is None:
-            self._gradient = sum_of_vectors(self._parts_of_gradient())
+            total = sum_of_vectors(b.X.transposed_times(self.residuals(b)) for b in self.blocks)
+            if self.problem.l2:
+                total = plus(total, self.ridge_gradient())
+            if self.coordinates.signs:  # Only under l1.
+                total = plus(total, self.lasso_gradient())
+            self._gradient = total
         return self._gradient
-
-    def _parts_of_gradient(self) -> Iterator[Vector]:
-        for block in self.blocks:
-            yield block.X.transposed_times(self.residuals(block))
-        if self.problem.l2:
-            yield self.ridge_gradient()
-        if self.coordinates.signs:  # Only under l1.
-            yield self.lasso_gradient()
 
     def hessian(self) -> Matrix:
         if self._hessian is None:
-            total = sum_of_matrices(block.X.gram(self.curvatures(block)) for block in self.blocks)
+            total = sum_of_matrices(b.X.gram(self.curvatures(b)) for b in self.blocks)
             if self.problem.l2:
-                total = sum_of_matrices([total, self.ridge_hessian()])
+                total = sum_of_matrices([total, self.coordinates.ridge_hessian()])
             self._hessian = total
         return self._hessian
 
     def ridge_gradient(self) -> list[float]:
         """Bᵀ·(l2·slopes)."""
         return scaled(times(self.coordinates.axes, self.slopes()), self.problem.l2)
-
-    def ridge_hessian(self) -> Matrix:
-        """l2·BᵀB, over the rows of B that belong to slopes."""
-        root, first = math.sqrt(self.problem.l2), self.problem.slope_places.start
-        return times_own_transpose([scaled(axis[first:], root) for axis in self.coordinates.axes])
 
     def lasso_gradient(self) -> list[float]:
         """Bᵀ·(l1·signs)."""

@@ -8,7 +8,7 @@ from ..maths.objective import Point
 from ..maths.vector import dot, minus, norm
 from ..runtime.floats import EPSILON, LARGE
 from ..runtime.hints import Callable, Vector
-from ..runtime.portable import sub
+from ..runtime.portable import dist, sub
 
 # A step of this size changes the loss by about its rounding error. After a Newton step of this
 # size, the error that is left is about its square.
@@ -17,6 +17,7 @@ NEGLIGIBLE_STEP = 8 * math.sqrt(EPSILON)
 # A nearly flat loss asks for absurd steps. Rather than halve one hundreds of times, cut it at
 # once to this many times the point's own size.
 LONGEST_RETRY = 16
+LONGEST_STEP = math.sqrt(LARGE)  # Beyond this, a ridge would overflow.
 
 
 def point_size(point: Point) -> float:
@@ -32,7 +33,7 @@ def step_size(before: Point, after: Point) -> float:
     """
     size = 0.0
     if before.coordinates is after.coordinates:
-        size = norm(minus(after.theta, before.theta)) / point_size(before)
+        size = dist(after.theta, before.theta) / point_size(before)
     for old_block, new_block in together(before.blocks, after.blocks):
         old, new = before.z(old_block), after.z(new_block)
         if norm(old) < SATURATED:  # So no row was saturated.
@@ -67,7 +68,7 @@ def line_search(
     if not math.isfinite(step_norm):
         return point, 0.0
     while True:
-        if length * step_norm < math.sqrt(LARGE):  # Beyond that, a ridge would overflow.
+        if length * step_norm < LONGEST_STEP:
             trial = point.moved(step, length)
             size = step_size(point, trial)
             if size <= safe_size or lowers_loss(point, trial):
