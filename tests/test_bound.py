@@ -118,6 +118,18 @@ def test_fit_refuses_what_a_faulty_solver_gives(options, monkeypatch):
         fit(*ordinary(), **options)
 
 
+def test_the_hessian_follows_a_change_of_ridge_in_the_same_coordinates():
+    """Cross-validation changes l2 in place, and the check must not see the old curvature."""
+    X, y = [[1, 5], [2, 3], [3, 8], [4, 1], [5, 9], [6, 2]], [0, 0, 1, 0, 1, 1]
+    problem = read_training(X, y, l2=1.0).problem
+    point = Standardised(problem).point([0.0, 0.0, 0.0])
+    axes, before = point.coordinates.axes, point.hessian()
+    problem.l2 = 9.0
+    after = point.moved([0.0, 0.0, 0.0]).hessian()
+    added = [after[j][j] - before[j][j] for j in range(3)]
+    assert added == pytest.approx([0, 8 * axes[1][1] ** 2, 8 * axes[2][2] ** 2], rel=1e-13)
+
+
 def test_no_point_of_separated_data_passes():
     standard = standardised([[-2], [-1], [0], [0], [1], [2]], [0, 0, 0, 1, 1, 1])
     for slope in (1, 10, 36, 100, 700, 1e4):

@@ -176,7 +176,7 @@ def read_per_row(
 ) -> list[Vector]:
     """A number for each row, by block. They are given as a sequence, as one for all, or as None."""
     if values is None or is_one_number(values):
-        value = read_number(default if values is None else values, what, low, LARGE)
+        value = default if values is None else read_number(values, what, low, LARGE)
         full = as_vector([value] * min(rows, BLOCK_ROWS))
         return [full[: len(places)] for _, places in in_blocks(range(rows))]
     items = as_column(values, what, rows)

@@ -12,9 +12,10 @@ import math
 
 from ..errors import InputError
 from ..runtime.hints import Iterable, Matrix, Vector
+from ..runtime.portable import sumprod
 from .blocks import Block
 from .problem import Problem
-from .vector import plus, scaled, times, times_own_transpose
+from .vector import scaled, times_own_transpose
 
 
 class Coordinates:
@@ -44,7 +45,7 @@ class Coordinates:
         return self._largest_offset
 
     def params(self, theta: Vector) -> list[float]:
-        params = plus(self.origin, times(self.B, theta))
+        params = [start + sumprod(row, theta) for start, row in zip(self.origin, self.B)]
         if not all(map(math.isfinite, params)):
             raise InputError("a coefficient is too large for a float", "Rescale the columns.")
         return params

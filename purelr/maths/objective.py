@@ -13,10 +13,10 @@ import math
 
 from ..runtime.hints import Matrix, Vector
 from ..runtime.host import MICRO
-from ..runtime.portable import accurate_sum
+from ..runtime.portable import accurate_sum, sumprod
 from .blocks import Block
 from .coordinates import Coordinates
-from .vector import dot, norm, plus, plus_scaled, scaled, sum_of_matrices, sum_of_vectors, times
+from .vector import dot, norm, plus, plus_scaled, sum_of_matrices, sum_of_vectors
 
 
 class Point:
@@ -48,8 +48,10 @@ class Point:
 
     def slopes(self) -> list[float]:
         """The parameters, with 0 in place of the intercept, which is never penalised."""
-        params = self.params()
-        return [0.0] + params[1:] if self.problem.intercept else params
+        slopes = self.params()
+        if self.problem.intercept:
+            slopes[0] = 0.0
+        return slopes
 
     def z(self, block: Block) -> Vector:
         """The linear predictor of each row: offset + Xθ."""
@@ -97,13 +99,14 @@ class Point:
         if self._hessian is None:
             total = sum_of_matrices(b.X.gram(self.curvatures(b)) for b in self.blocks)
             if self.problem.l2:
-                total = sum_of_matrices([total, self.coordinates.ridge_hessian()])
+                total = list(map(plus, total, self.coordinates.ridge_hessian()))
             self._hessian = total
         return self._hessian
 
     def ridge_gradient(self) -> list[float]:
         """Bᵀ·(l2·slopes)."""
-        return scaled(times(self.coordinates.axes, self.slopes()), self.problem.l2)
+        slopes = self.slopes()
+        return [self.problem.l2 * sumprod(axis, slopes) for axis in self.coordinates.axes]
 
     def lasso_gradient(self) -> list[float]:
         """Bᵀ·(l1·signs)."""
