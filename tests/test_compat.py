@@ -30,7 +30,7 @@ def compat(request, monkeypatch):
 def test_vectors_and_rows(compat):
     rows = compat.rows_of([compat.packed([1, 2.5]), compat.as_vector([3.0, 4.0])])
     for _ in range(2):
-        assert list(map(compat.sumprod, rows, compat.repeat([1.0, 2.0]))) == [7, 10.5]
+        assert [compat.sumprod(row, [1.0, 2.0]) for row in rows] == [7, 10.5]
 
 
 def test_arithmetic(compat):

@@ -13,7 +13,8 @@ def design_for_rows(rows: Sequence[Any], names: Any) -> Design:
         if isinstance(row, dict):
             raise InputError(f"row {i} of X has names, but other rows have none", row=i)
     width = len(rows[0])
-    design = Design(read_features([f"x{j}" for j in range(width)] if names is None else names))
+    features = [Feature(f"x{j}") for j in range(width)] if names is None else read_features(names)
+    design = Design(features)
     if len(design.columns) != width:
         raise InputError(f"names describes {len(design.columns)} columns, but there are {width}")
     return design

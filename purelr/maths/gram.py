@@ -26,8 +26,9 @@ def gram(columns: Sequence[Vector], s: Vector) -> Matrix:
     lengths = [dist(a, zero) for a in weighted]
     longest = max([0.0] + lengths)
     stretched = [_stretched(a, length, longest) for a, length in zip(weighted, lengths)]
-    matrix = [[length * length] * len(columns) for length in lengths]  # Right on the diagonal.
+    matrix = [[0.0] * len(columns) for _ in columns]
     for j, (a, a_square, a_share) in enumerate(stretched):
+        matrix[j][j] = lengths[j] * lengths[j]
         for k in range(j):
             b, b_square, b_share = stretched[k]
             gap = dist(a, b)

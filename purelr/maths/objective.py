@@ -87,7 +87,7 @@ class Point:
 
     def gradient(self) -> list[float]:
         if self._gradient is None:
-            total = sum_of_vectors(b.X.transposed_times(self.residuals(b)) for b in self.blocks)
+            total = sum_of_vectors(map(self._gradient_of, self.blocks))
             if self.problem.l2:
                 total = plus(total, self.ridge_gradient())
             if self.coordinates.signs:  # Only under l1.
@@ -95,13 +95,21 @@ class Point:
             self._gradient = total
         return self._gradient
 
+    def _gradient_of(self, block: Block) -> Vector:
+        """Xᵀr."""
+        return block.X.transposed_times(self.residuals(block))
+
     def hessian(self) -> Matrix:
         if self._hessian is None:
-            total = sum_of_matrices(b.X.gram(self.curvatures(b)) for b in self.blocks)
+            total = sum_of_matrices(map(self._hessian_of, self.blocks))
             if self.problem.l2:
                 total = list(map(plus, total, self.coordinates.ridge_hessian()))
             self._hessian = total
         return self._hessian
+
+    def _hessian_of(self, block: Block) -> Matrix:
+        """XᵀSX."""
+        return block.X.gram(self.curvatures(block))
 
     def ridge_gradient(self) -> list[float]:
         """Bᵀ·(l2·slopes)."""

@@ -3,7 +3,7 @@
 import math
 
 from ..runtime.hints import Iterable, Matrix, Vector
-from ..runtime.portable import accurate_sumprod, add, hypot, lost_in_sum, mul, repeat, sub, sumprod
+from ..runtime.portable import accurate_sumprod, add, hypot, lost_in_sum, mul, sub, sumprod
 
 
 def dot(a: Vector, b: Vector) -> float:
@@ -30,7 +30,7 @@ def multiply(a: Vector, b: Vector) -> list[float]:
 
 
 def absolute(v: Vector) -> list[float]:
-    return list(map(abs, v))
+    return [abs(x) for x in v]
 
 
 def scaled(v: Vector, factor: float) -> list[float]:
@@ -67,7 +67,7 @@ def sum_of_matrices(matrices: Iterable[Matrix]) -> Matrix:
 
 def times(rows: Iterable[Vector], v: Vector) -> list[float]:
     """The product of a matrix and a vector: each row's dot product with v."""
-    return list(map(sumprod, rows, repeat(v)))
+    return [sumprod(row, v) for row in rows]
 
 
 def transposed(rows: Iterable[Vector]) -> Matrix:

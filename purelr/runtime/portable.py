@@ -15,7 +15,6 @@ NOT_A_NUMBER = (TypeError, ValueError, OverflowError, getattr(struct, "error", T
 BLOCK_ROWS = (32 if DOUBLE else 8) if MICRO else 1024
 
 if TYPE_CHECKING or not MICRO:
-    from itertools import repeat as repeat
     from math import gcd as gcd
     from math import hypot as hypot
     from math import log1p as log1p
@@ -77,10 +76,6 @@ else:
         return " ".join(text.split())
 
     casefold = str.lower
-
-    def repeat(value: Any) -> Iterator[Any]:
-        while True:
-            yield value
 
     add, sub, mul = (lambda a, b: a + b), (lambda a, b: a - b), (lambda a, b: a * b)
 
