@@ -2,6 +2,8 @@
 
 import math
 import random
+from itertools import combinations
+from statistics import NormalDist
 
 import pytest
 from hypothesis import given
@@ -380,8 +382,26 @@ def test_firth_is_unmoved_by_an_offset_that_a_slope_can_cancel():
 def test_firths_profile_steps_back_from_where_the_determinant_underflows():
     X, y, offset = [[-4], [-2], [-1], [-2], [2]], [0, 0, 0, 1, 0], [0, 30, 30, 0, 30]
     model = fit(X, y, offset=offset, firth=True)
-    for (lower, upper), value in zip(model.intervals(method="profile"), model.params):
-        assert -100 < lower < value < upper < 0
+
+    def objective(intercept, slope):
+        z = [known + intercept + slope * x for (x,), known in zip(X, offset)]
+        rows = [(x, 1 / (2 + 2 * math.cosh(t))) for (x,), t in zip(X, z)]
+        determinant = sum(s * t * (a - b) ** 2 for (a, s), (b, t) in combinations(rows, 2))
+        losses = [math.log1p(math.exp(-t if label else t)) for t, label in zip(z, y)]
+        return sum(losses) - math.log(determinant) / 2
+
+    def rise(along):
+        """Above the minimum, at the lowest point of a line, found on ever finer grids."""
+        best = 0.0
+        for spacing in (0.5, 5e-3, 5e-5):
+            best = min((best + k * spacing for k in range(-140, 141)), key=along)
+        return along(best) - objective(*model.params)
+
+    intercepts, slopes = model.intervals(method="profile")
+    rises = [rise(lambda slope, limit=limit: objective(limit, slope)) for limit in intercepts]
+    rises += [rise(lambda first, limit=limit: objective(first, limit)) for limit in slopes]
+    assert rises == close([NormalDist().inv_cdf(0.975) ** 2 / 2] * 4, 1e-8)
+    assert all(low < value < high for (low, high), value in zip((intercepts, slopes), model.params))
 
 
 @pytest.mark.parametrize("seed", [9, 124, 377, 383])
