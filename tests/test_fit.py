@@ -379,6 +379,15 @@ def test_firth_is_unmoved_by_an_offset_that_a_slope_can_cancel():
     assert fit(X, y, offset=[900 * row[0] for row in X], firth=True).params == close(expected, 1e-9)
 
 
+@pytest.mark.parametrize("size", [6, 20, 34, 38, 45, 900])
+def test_firth_fits_each_row_of_a_saturated_model_whatever_the_offset(size):
+    """Every leverage is 1, so each row has the adjusted odds 3 or 1/3."""
+    X, y = [[-0.6, 1, -1], [-3.45, 1.73, 1], [0, 2, -1], [0, 1, -7]], [0, 0, 1, 0]
+    for offset in [size, 0, 0, 0], [size, size, size, 0]:
+        model = fit(X, y, offset=offset, firth=True)
+        assert model.predict_proba(X, offset=offset) == close([0.25, 0.25, 0.75, 0.25], 1e-9)
+
+
 def test_firths_profile_steps_back_from_where_the_determinant_underflows():
     X, y, offset = [[-4], [-2], [-1], [-2], [2]], [0, 0, 0, 1, 0], [0, 30, 30, 0, 30]
     model = fit(X, y, offset=offset, firth=True)

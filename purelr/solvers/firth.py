@@ -17,7 +17,7 @@ from ..maths.vector import dot, minus, scaled, sum_of_matrices, sum_of_vectors
 from ..runtime.floats import EPSILON, INFINITY
 from ..runtime.hints import Iterator
 from .line_search import NEGLIGIBLE_STEP, line_search, point_size
-from .restarts import FAR_Z, other_starts
+from .restarts import other_starts
 from .rivals import ALWAYS_SEARCHED, may_have_rivals
 from .start import propose_downhill
 
@@ -26,15 +26,17 @@ LAST_FIRTH_STEP = 16 * EPSILON
 LAST_SEARCH_STEP = 1024 * EPSILON  # The search goes this far, so that few such steps are left.
 TRIAL_STEP = 0.001  # A trial descent ends at this size, with its loss known to about the square.
 TRIAL_ROUNDS = 100  # Or after this many steps.
+LARGE_OFFSET = 5  # It leaves a row under 3% of the curvature that it has at z = 0.
+MOST_FOLLOWED = 8  # Minima. A flat valley passes for hundreds, so then only a new best counts.
 
 
 def first_starts(coordinates: Coordinates) -> list[FirthPoint]:
-    """θ = 0 and, if the offsets saturate a row there, the θ that cancels them by least squares.
+    """θ = 0 and, if the offsets are large, the θ that cancels them by least squares.
 
     Both aim at z = 0, where the determinant is largest. Far from there it underflows.
     """
     thetas, blocks = [[0.0] * len(coordinates.axes)], coordinates.blocks
-    if coordinates.largest_offset() > FAR_Z:
+    if coordinates.largest_offset() > LARGE_OFFSET:
         XtX = sum_of_matrices(block.X.gram([1.0] * block.X.height) for block in blocks)
         Xt_offset = sum_of_vectors(block.X.transposed_times(block.offset) for block in blocks)
         fitted = solve(XtX, Xt_offset)
@@ -73,7 +75,8 @@ def lowest_found(start: Point, last_step: float = LAST_SEARCH_STEP) -> Point:
             if other.loss() < best.loss() + hopeless:
                 found = _trial_descent(other)
                 is_new = all(abs(found.loss() - known.loss()) > TRIAL_STEP**2 for known in minima)
-                if is_new and found.loss() < minimum.loss():
+                to_beat = minimum if len(minima) < MOST_FOLLOWED else best
+                if is_new and found.loss() < to_beat.loss():
                     minima.append(found)
                     best = min(best, found, key=lambda end: end.loss())
     try:
