@@ -14,7 +14,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import close, peer
 
-from purelr import CollinearityError, Feature, InputError, Metrics, Model, fit, fit_table, logit
+from purelr import (
+    CollinearityError,
+    Feature,
+    InputError,
+    Metrics,
+    Model,
+    fit,
+    fit_stream,
+    fit_table,
+    logit,
+)
 from purelr.cli import main
 
 DOSE = [1.5, 2.25, 2.5, 3.5, 4.25, 4.5, 5.5, 6.25, 6.5, 7.5, 8.25, 8.5]
@@ -217,6 +227,31 @@ def test_a_wrapped_date_and_a_duration_with_no_unit_are_refused():
         ]:
             with pytest.raises(InputError, match="row 0"):
                 call(column)
+
+
+@pytest.mark.parametrize("plain_rows", [0, 5])
+def test_labels_may_be_arrays_of_no_dimension(plain_rows):
+    y = Y[:plain_rows] + [peer("numpy").array(label) for label in Y[plain_rows:]]
+    X = [[dose] for dose in DOSE]
+    model = fit(X, Y)
+    assert fit(X, y).params == model.params
+    assert fit_stream(lambda: zip(X, y)).params == close(model.params)
+    assert model.evaluate(X, y).auc() == model.evaluate(X, Y).auc()
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_label_that_is_neither_a_number_nor_text_is_refused_by_row():
+    X = [[dose] for dose in DOSE]
+    odd = [(0, 1), [0, 1], b"yes", 1j, 10**400, datetime.date(2024, 3, 1)]
+    for label in [*odd, peer("numpy").timedelta64(5)]:
+        for call in [
+            lambda y: fit(X, y),
+            lambda y: fit_stream(lambda: zip(X, y)),
+            lambda y: fit_table({"dose": DOSE, "y": y}, "y"),
+            lambda y: fit(X, Y).evaluate(X, y),
+        ]:
+            with pytest.raises(InputError, match="row 3"):
+                call([*Y[:3], label, *Y[4:]])
 
 
 def test_dates_are_refused_with_advice():

@@ -23,14 +23,15 @@ class Classes:
         """Raises InputError for a label of neither class, unless its row has no weight."""
         try:
             shares = {label: self._share(label) for label in set(y)}
-        except TypeError:
+        except (TypeError, ValueError):  # Some label has no hash.
             shares = {}
         if not shares or None in shares.values():
             for row, (label, weight) in enumerate(zip(y, weights), first_row):
                 if self._share(label) is None and (weight or not shares):
                     cause = f"row {row} of y, {shown(label)}, is not in {self.labels}"
                     raise InputError(cause, row=row)
-            shares = {label: share or 0.0 for label, share in shares.items()}
+            y = [meaning(label) for label in y]
+            shares = {label: self._share(label) or 0.0 for label in set(y)}
         pick = picker(y)  # From a value for each label to one for each row.
         given = as_vector(pick(shares))
         rest = as_vector(pick({label: 1.0 - (share or 0.0) for label, share in shares.items()}))
@@ -98,12 +99,12 @@ def find_classes(
     first_row, largest_weight, is_text = 0, 0.0, False
     for y, weights in blocks:
         is_text = is_text or (first_row == 0 and isinstance(y[0], str))
-        _require_one_kind(y, is_text, first_row)
+        keys = _of_one_kind(y, is_text, first_row)
         largest_weight = max(largest_weight, max(weights))
-        present = set(y if all(weights) else [label for label, w in zip(y, weights) if w])
+        present = set(keys if all(weights) else [key for key, w in zip(keys, weights) if w])
         only_more_proportions = len(found) > 2 and _are_shares(present)
         if not only_more_proportions:
-            for i in _first_places(present - seen, y, weights):
+            for i in _first_places(present - seen, keys, weights):
                 if len(found) < 3 and (value := meaning(y[i])) not in meanings:
                     found.append(plain_label(y[i]))
                     meanings.append(value)
@@ -135,15 +136,16 @@ def _first_places(labels: set[Any], y: Sequence[Any], weights: Vector) -> list[i
     return places
 
 
-def _require_one_kind(y: Sequence[Any], is_text: bool, first_row: int) -> None:
+def _of_one_kind(y: Sequence[Any], is_text: bool, first_row: int) -> Sequence[Any]:
+    """The labels, all as text or all as floats."""
     if not is_text:
-        read_numbers(y, "y", first_row=first_row)
-        return
+        return read_numbers(y, "y", first_row=first_row)
     for row, label in enumerate(y, first_row):
         if not isinstance(label, str):
             raise InputError(
                 f"row {row} of y must be text like the rest, not {shown(label)}", row=row
             )
+    return y
 
 
 def require_usable_weights(largest: float) -> None:
