@@ -37,7 +37,7 @@ class Coordinates:
         self.blocks, self.signs = blocks, signs
         self.B = [[axis[j] for axis in axes] for j in range(problem.param_count)]
         self._largest_offset: "float | None" = None
-        self._ridge_hessians: dict[float, Matrix] = {}  # By l2, which cross-validation changes.
+        self._ridge_hessians: dict[float, Matrix] = {}  # Only the latest l2's: "cv" changes it.
 
     def largest_offset(self) -> float:
         if self._largest_offset is None:
