@@ -9,7 +9,7 @@ from ..maths.gram import GRAM_ERROR
 from ..maths.logistic import sigmoid
 from ..maths.objective import Point
 from ..maths.problem import Problem
-from ..maths.vector import absolute, dot, plus_scaled, scaled, times
+from ..maths.vector import absolute, dot, plus, plus_scaled, scaled, times
 from ..runtime.floats import INFINITY, ROUNDING, SMALLEST
 from ..runtime.hints import Vector
 from ..runtime.portable import BLOCK_ROWS
@@ -55,23 +55,28 @@ def parameter_roundings(point: Point) -> list[float]:
 
 def penalty_errors(point: Point) -> list[float]:
     """(d) The rounding in each entry of the penalties' gradient."""
+    errors = _ridge_errors(point) if point.problem.l2 else [0.0] * len(point.theta)
+    return plus(errors, _lasso_errors(point)) if point.coordinates.signs else errors
+
+
+def _ridge_errors(point: Point) -> list[float]:
     problem = point.problem
-    if not problem.penalised:
-        return [0.0] * len(point.theta)
-    params, roundings = point.params(), parameter_roundings(point)
     of_slope = (problem.param_count + 3) * ROUNDING
-    of_sign = (problem.param_count * ROUNDING) ** 2
-    by_slope = [0.0] * problem.param_count
-    for j in problem.slope_places:
-        by_slope[j] = roundings[j] + of_slope * abs(params[j])
-    errors = [
-        problem.l2 * (dot(abs_axis, by_slope) + SMALLEST)  # SMALLEST covers underflow.
-        + problem.l1 * (of_sign * sum(abs_axis[problem.slope_places.start :]))
-        for abs_axis in map(absolute, point.coordinates.axes)
+    by_slope = plus_scaled(parameter_roundings(point), of_slope, absolute(point.params()))
+    if problem.intercept:
+        by_slope[0] = 0.0
+    return [  # SMALLEST covers underflow.
+        problem.l2 * (dot(absolute(axis), by_slope) + SMALLEST) for axis in point.coordinates.axes
     ]
-    if not point.coordinates.signs:
-        return errors
-    return plus_scaled(errors, 3 * ROUNDING, absolute(point.lasso_gradient()))
+
+
+def _lasso_errors(point: Point) -> list[float]:
+    problem = point.problem
+    of_terms, first = (problem.param_count * ROUNDING) ** 2, problem.slope_places.start
+    return [
+        problem.l1 * (of_terms * sum(absolute(axis[first:]))) + 3 * ROUNDING * abs(result)
+        for axis, result in zip(point.coordinates.axes, point.lasso_gradient())
+    ]
 
 
 def hessian_error(problem: Problem) -> float:
