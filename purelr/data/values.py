@@ -178,7 +178,7 @@ def read_per_row(
     if values is None or is_one_number(values):
         value = default if values is None else read_number(values, what, low, LARGE)
         full = as_vector([value] * min(rows, BLOCK_ROWS))
-        return [full[: rows - first] for first in range(0, rows, BLOCK_ROWS)]
+        return [full[: len(places)] for _, places in in_blocks(range(rows))]
     items = as_column(values, what, rows)
     return [read_numbers(some, what, low, None, first) for first, some in in_blocks(items)]
 

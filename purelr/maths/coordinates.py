@@ -12,10 +12,9 @@ import math
 
 from ..errors import InputError
 from ..runtime.hints import Iterable, Matrix, Vector
-from ..runtime.portable import sumprod
 from .blocks import Block
 from .problem import Problem
-from .vector import scaled, times_own_transpose
+from .vector import plus, scaled, times, times_own_transpose
 
 
 class Coordinates:
@@ -37,7 +36,8 @@ class Coordinates:
         self.blocks, self.signs = blocks, signs
         self.B = [[axis[j] for axis in axes] for j in range(problem.param_count)]
         self._largest_offset: "float | None" = None
-        self._ridge_hessians: dict[float, Matrix] = {}  # Only the latest l2's: "cv" changes it.
+        self._ridge_hessian: Matrix = []
+        self._its_l2: "float | None" = None  # Cross-validation changes the problem's.
 
     def largest_offset(self) -> float:
         if self._largest_offset is None:
@@ -45,7 +45,7 @@ class Coordinates:
         return self._largest_offset
 
     def params(self, theta: Vector) -> list[float]:
-        params = [start + sumprod(row, theta) for start, row in zip(self.origin, self.B)]
+        params = plus(self.origin, times(self.B, theta))
         if not all(map(math.isfinite, params)):
             raise InputError("a coefficient is too large for a float", "Rescale the columns.")
         return params
@@ -53,7 +53,7 @@ class Coordinates:
     def ridge_hessian(self) -> Matrix:
         """l2·BᵀB, over the rows of B that belong to slopes. It is the same at every θ."""
         l2, first = self.problem.l2, self.problem.slope_places.start
-        if l2 not in self._ridge_hessians:
+        if l2 != self._its_l2:
             rooted = [scaled(axis[first:], math.sqrt(l2)) for axis in self.axes]
-            self._ridge_hessians = {l2: times_own_transpose(rooted)}
-        return self._ridge_hessians[l2]
+            self._ridge_hessian, self._its_l2 = times_own_transpose(rooted), l2
+        return self._ridge_hessian

@@ -13,10 +13,10 @@ import math
 
 from ..runtime.hints import Matrix, Vector
 from ..runtime.host import MICRO
-from ..runtime.portable import accurate_sum, sumprod
+from ..runtime.portable import accurate_sum
 from .blocks import Block
 from .coordinates import Coordinates
-from .vector import dot, norm, plus, plus_scaled, sum_of_matrices, sum_of_vectors
+from .vector import dot, norm, plus, plus_scaled, scaled, sum_of_matrices, sum_of_vectors, times
 
 
 class Point:
@@ -103,7 +103,7 @@ class Point:
         if self._hessian is None:
             total = sum_of_matrices(map(self._hessian_of, self.blocks))
             if self.problem.l2:
-                total = list(map(plus, total, self.coordinates.ridge_hessian()))
+                total = sum_of_matrices([total, self.coordinates.ridge_hessian()])
             self._hessian = total
         return self._hessian
 
@@ -113,8 +113,7 @@ class Point:
 
     def ridge_gradient(self) -> list[float]:
         """Bᵀ·(l2·slopes)."""
-        slopes = self.slopes()
-        return [self.problem.l2 * sumprod(axis, slopes) for axis in self.coordinates.axes]
+        return scaled(times(self.coordinates.axes, self.slopes()), self.problem.l2)
 
     def lasso_gradient(self) -> list[float]:
         """Bᵀ·(l1·signs)."""

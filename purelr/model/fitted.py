@@ -14,7 +14,6 @@ from ..inference.ratio_tests import RatioTest, nested_test, own_statistic, term_
 from ..inference.residuals import RESIDUALS
 from ..inference.sandwich import meat_by_cluster, meat_by_row, meat_by_trial
 from ..maths.blocks import Block, joined
-from ..maths.firth import FirthPoint
 from ..maths.objective import Point
 from ..runtime.floats import EPSILON, NAN
 from ..runtime.hints import Any, Callable, Iterable, Iterator, Matrix, Sequence, TableRow, Vector
@@ -34,7 +33,7 @@ class FittedModel(Model):
         parts.has_offset, parts.figures = training.has_offset, self._fresh
         parts.l1 = problem.l1
         parts.l2 = problem.l2
-        parts.firth = isinstance(answer.point, FirthPoint)
+        parts.firth = answer.point.is_firth
         if not problem.in_memory:  # Predicting must not read a stream again.
             parts.centres = find_centres(self._optimum.problem, training.design)
         parts.inference.method = "profile" if parts.firth else "wald"

@@ -86,9 +86,7 @@ class Outcome:
         tally, first_rows = self._tally(complete)
         for label in sorted(tally, key=first_rows.__getitem__):
             if not isinstance(label, (str, float)) and isinstance(meaning(label), str):
-                row, name = first_rows[label], self.target.name
-                cause = f"{place(row, name, label)} is neither a number nor text"
-                raise InputError(cause, "", [name], row)
+                raise self.target.unusable(first_rows[label], label)
         are_numbers = not any(isinstance(label, str) for label in tally)
         if self.counts and are_numbers and min(tally) >= 0 and max(tally) <= 1:  # Proportions.
             return [(False, 0), (True, 0)] if self._is_boolean else [(0, 0), (1, 0)]

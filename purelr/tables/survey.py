@@ -72,8 +72,7 @@ class Column:
             try:
                 code, value = self._codes.get(cell), None
             except (TypeError, ValueError):  # It has no hash.
-                cause = f"{place(row, self.name, cell)} is neither a number nor text"
-                raise InputError(cause, "", [self.name], row) from None
+                raise self.unusable(row, cell) from None
             if code is None:
                 value = None if self.is_category else self.notation.number(cell)
                 is_number = value is not None and value not in self.notation.sentinels
@@ -123,6 +122,10 @@ class Column:
 
     def at(self, code: int) -> str:
         return place(self.row_of(code), self.name, self.words[code - FIRST_WORD])
+
+    def unusable(self, row: int, cell: Any) -> InputError:
+        cause = f"{place(row, self.name, cell)} is neither a number nor text"
+        return InputError(cause, "", [self.name], row)
 
     def drop_doubtful_words(self) -> None:
         """Take words such as None as missing, where they cannot be levels."""

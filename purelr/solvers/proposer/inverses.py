@@ -7,6 +7,7 @@ from ...runtime.floats import LARGE
 from ...runtime.hints import Matrix, Vector
 
 MOST_EXPLAINED = 0.6  # Beyond this, the classes are too far apart for `enlarged` to be right.
+FLATTENING_RATE, MOST_FLATTENING = 0.5, 2.0  # The first is for each unit by which ‖θ‖ grows.
 
 
 def inverse_of(matrix: Matrix) -> "Matrix | None":
@@ -43,7 +44,7 @@ def flattening(before: Point, after: Point) -> float:
     A change of gradient shows only the mean, and the loss flattens as θ grows.
     """
     growth = norm(after.theta) - norm(before.theta)
-    return 1 + min(max(growth / 2, 0.0), 1.0)
+    return min(1 + FLATTENING_RATE * max(growth, 0.0), MOST_FLATTENING)
 
 
 def step_and_change(before: Point, after: Point) -> tuple[Vector, Vector]:
