@@ -33,7 +33,7 @@ class Answer:
 
     def is_accurate(self) -> bool:
         most = 10.0**-REQUIRED_DIGITS
-        return all(self._relative_error(j, most) <= most for j in range(len(self.params)))
+        return all([self._relative_error(j, most) <= most for j in range(len(self.params))])
 
     def guaranteed_digits(self) -> int:
         """The significant digits that every parameter is sure to have."""

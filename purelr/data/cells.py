@@ -209,10 +209,10 @@ def meaning(label: Any) -> "float | str":
 
 def in_order(labels: Iterable[Any]) -> list[Any]:
     """By value if they are all numbers, and otherwise alphabetically, whatever the letter case."""
-    labels = list(labels)
-    if any(isinstance(meaning(label), str) for label in labels):
-        return sorted(labels, key=lambda label: (folded(str(label)), str(label)))
-    return sorted(labels, key=lambda label: (meaning(label), str(label)))
+    keys = {label: meaning(label) for label in labels}
+    if str in map(type, keys.values()):
+        keys = {label: folded(str(label)) for label in keys}
+    return sorted(keys, key=lambda label: (keys[label], str(label)))
 
 
 PLAIN = Notation()

@@ -52,9 +52,11 @@ class Classes:
 
 def choose_classes(found: Sequence[Label], positive: Any, order: "Sequence[Any] | None") -> Classes:
     """From one or two labels that differ in meaning. `order` is what their type declares."""
-    labels = in_order(found)
-    if not isinstance(labels[0], str) and labels[0] >= 0 and labels[-1] <= 1:
-        labels = [False, True] if is_boolean(labels[0]) else [0, 1]
+    labels: list[Any]
+    if not isinstance(found[0], str) and _are_shares(found):
+        labels = [False, True] if is_boolean(min(found)) else [0, 1]
+    else:
+        labels = in_order(found)
     declared = [meaning(level) for level in order or ()]
     if len(labels) == 1 and len(declared) == 2:
         labels = [plain_label(level) for level in order or ()]
@@ -79,10 +81,10 @@ def choose_classes(found: Sequence[Label], positive: Any, order: "Sequence[Any] 
 
 def plain_label(label: Any) -> Label:
     """In a type that suits JSON, whatever library it came from."""
-    if is_boolean(label):
-        return bool(label)
     if type(label) in (int, float):
         return label  # type: ignore[no-any-return]
+    if is_boolean(label):
+        return bool(label)
     value = meaning(label)
     if isinstance(label, str) or isinstance(value, str):
         return str(label)

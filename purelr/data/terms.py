@@ -63,17 +63,25 @@ class Term:
             every_column = [f"{a}:{b}" for b in variable.columns for a in every_column]
         self.columns = [name for name in every_column if name not in dropped]
         self.dropped = [name for name in every_column if name in dropped]
+        self._every_column = every_column
         self._categories = [v for v in variables if v.feature.levels is not None]
+        self._column_of_mix: "list[int] | None" = None
 
-        # For each mix of the categories' levels, its column counted from 1; or 0 if it has none.
-        mixes: "list[int | None]" = [0]
-        width = 1
-        for variable in self._categories:
-            levels = range(-variable.first_level, len(variable.columns))
-            mixes = [None if k < 0 or m is None else m + k * width for k in levels for m in mixes]
-            width *= len(variable.columns)
-        numbers = {name: number for number, name in enumerate(self.columns, 1)}
-        self.column_of_mix = [0 if m is None else numbers.get(every_column[m], 0) for m in mixes]
+    def column_of_mix(self) -> list[int]:
+        """For each mix of the categories' levels, its column counted from 1; or 0 for none."""
+        if self._column_of_mix is None:
+            mixes: "list[int | None]" = [0]
+            width = 1
+            for variable in self._categories:
+                levels = range(-variable.first_level, len(variable.columns))
+                mixes = [
+                    None if k < 0 or m is None else m + k * width for k in levels for m in mixes
+                ]
+                width *= len(variable.columns)
+            number_of = {name: number for number, name in enumerate(self.columns, 1)}
+            numbers = [number_of.get(name, 0) for name in self._every_column]
+            self._column_of_mix = [0 if m is None else numbers[m] for m in mixes]
+        return self._column_of_mix
 
     def build(
         self, values: dict[str, Sequence[Any]], rows: Sequence[int], faults: dict[int, InputError]
@@ -91,8 +99,9 @@ class Term:
         for before, variable in zip(self._categories, self._categories[1:]):
             count *= len(before.feature.levels or ())
             mixes = [mix + count * code for mix, code in zip(mixes, values[variable.feature.name])]
-        if self.column_of_mix != list(range(len(self.column_of_mix))):
-            mixes = [self.column_of_mix[mix] for mix in mixes]
+        column_of_mix = self.column_of_mix()
+        if column_of_mix != list(range(len(column_of_mix))):
+            mixes = [column_of_mix[mix] for mix in mixes]
         codes = Codes(mixes, len(self.columns) + 1)
         indicators = [Indicator(codes, level) for level in range(1, codes.level_count)]
         if product is None:

@@ -92,7 +92,7 @@ def shown(value: Any) -> str:
 
 
 def read_flag(value: Any, what: str) -> bool:
-    if not (is_boolean(value) or (isinstance(value, int) and value in (0, 1))):
+    if not ((isinstance(value, int) and value in (0, 1)) or is_boolean(value)):
         raise InputError(f"{what} must be True or False, not {shown(value)}")
     return bool(value)
 

@@ -140,7 +140,7 @@ def _addend(term: Term, slopes: Sequence[float], centre: float, places: dict[str
         else:
             strides.append((place, stride))
             stride *= len(levels)
-    effects = [slopes[column - 1] if column else 0.0 for column in term.column_of_mix]
+    effects = [slopes[column - 1] if column else 0.0 for column in term.column_of_mix()]
     slack = max(map(abs, slopes)) * roundings_in_input(term, centre)
     is_exact = is_plain_number(term) and isinstance(centre, int) and centre != 0
     exact_field = factors[0][0] if is_exact else None

@@ -199,7 +199,7 @@ def _add_looked_up(squares: list[float], C: Matrix, first: _Category, second: _C
 
 def matrix_of(columns: Sequence[Any], height: int) -> Dense:
     """The matrix with these columns, each a vector or an `Indicator`."""
-    if any(isinstance(column, Indicator) for column in columns):
+    if Indicator in map(type, columns):
         return Coded(columns, height)
     return Dense(columns, height)
 

@@ -29,7 +29,7 @@ def cholesky(A: Sequence[Vector], least_pivot: float = 0.0) -> "Matrix | None":
 
     Or None if a pivot, which is the square of L_jj, is below the share `least_pivot` of A_jj.
     """
-    least_pivot = max(least_pivot, len(A) * EPSILON)
+    least_pivot += len(A) * EPSILON  # Rounding alone can leave a pivot of this share.
     L: Matrix = [[] for _ in A]
     for j, row in enumerate(L):  # Column by column, so each row has j entries so far.
         pivot = A[j][j] - sumprod(row, row)
@@ -53,7 +53,7 @@ def forward_substitute(L: Matrix, b: Vector) -> list[float]:
 def back_substitute(L: Matrix, y: Vector) -> list[float]:
     """x with Lᵀ·x = y, from the last row up."""
     x = list(y)
-    for j in range(len(x) - 1, -1, -1):
+    for j in reversed(range(len(x))):
         x[j] /= L[j][j]
         for k in range(j):
             x[k] -= L[j][k] * x[j]

@@ -24,7 +24,7 @@ def gram(columns: Sequence[Vector], s: Vector) -> Matrix:
     roots, zero = as_vector(map(math.sqrt, s)), as_vector([0.0] * len(s))
     weighted = [as_vector(map(mul, column, roots)) for column in columns]
     lengths = [dist(a, zero) for a in weighted]
-    longest = max([0.0] + lengths)
+    longest = max(lengths) if lengths else 0.0
     stretched = [_stretched(a, length, longest) for a, length in zip(weighted, lengths)]
     matrix = [[0.0] * len(columns) for _ in columns]
     for j, (a, a_square, a_share) in enumerate(stretched):

@@ -16,7 +16,7 @@ from ..runtime.host import MICRO
 from ..runtime.portable import accurate_sum
 from .blocks import Block
 from .coordinates import Coordinates
-from .vector import dot, norm, plus, plus_scaled, scaled, sum_of_matrices, sum_of_vectors, times
+from .vector import dot, norm, plus, plus_scaled, sum_of_matrices, sum_of_vectors, times
 
 
 class Point:
@@ -88,8 +88,9 @@ class Point:
     def gradient(self) -> list[float]:
         if self._gradient is None:
             total = sum_of_vectors(map(self._gradient_of, self.blocks))
-            if self.problem.l2:
-                total = plus(total, self.ridge_gradient())
+            if self.problem.l2:  # The ridge adds l2·Bᵀ·slopes.
+                ridge = times(self.coordinates.axes, self.slopes())
+                total = plus_scaled(total, self.problem.l2, ridge)
             if self.coordinates.signs:  # Only under l1.
                 total = plus(total, self.lasso_gradient())
             self._gradient = total
@@ -110,10 +111,6 @@ class Point:
     def _hessian_of(self, block: Block) -> Matrix:
         """XᵀSX."""
         return block.X.gram(self.curvatures(block))
-
-    def ridge_gradient(self) -> list[float]:
-        """Bᵀ·(l2·slopes)."""
-        return scaled(times(self.coordinates.axes, self.slopes()), self.problem.l2)
 
     def lasso_gradient(self) -> list[float]:
         """Bᵀ·(l1·signs)."""
