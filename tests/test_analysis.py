@@ -415,6 +415,7 @@ def test_odds_are_not_shown_as_ratios():
     assert [" odds " in line for line in lines] == [True, True, True, False]
 
 
+@pytest.mark.slow
 def test_a_contrast_of_one_parameter_agrees_with_firths_table():
     model = reloaded(fit_table(SMALL, "y ~ race + noise", firth=True))
     row, own = model.contrast(*({"race": race, "noise": 1} for race in "ac")), model.table()[2]

@@ -39,6 +39,7 @@ def test_the_cases_of_version_1_are_unchanged():
         assert all(old[key] == new[key] for key in ("group", "grade", "problem"))
 
 
+@pytest.mark.slow
 def test_purelr_passes_with_twelve_digits():
     score = oracle.conform(by_purelr, digits=12)
     assert (score.passed, score.failed) == (len(SUITE["cases"]), 0)
@@ -126,6 +127,7 @@ def test_an_exception_or_a_changed_problem_spoils_no_other_case():
     assert "Traceback" in first.output and second.name == "three_columns@0"
 
 
+@pytest.mark.slow
 def test_a_failure_is_shrunk_to_a_few_round_numbers():
     def forgets_the_offset(problem):
         return by_purelr({**problem, "offset": None})
@@ -198,6 +200,7 @@ def test_batch_mode_uses_one_process_and_shows_each_cases_own_output(run):
     assert all(f"\n    {label}: " in text for label in ("got", "expected", "diagnosis", "output"))
 
 
+@pytest.mark.slow
 def test_an_adapter_that_reads_all_its_input_still_works(run, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     code = "import purelr; print(dumps({'params': purelr.fit(**load(sys.stdin)).params}, indent=1))"

@@ -62,6 +62,7 @@ def test_integers_past_the_doubles():
 @given(
     st.integers(0, 10**6), st.sampled_from([2**70, Fraction(10**30, 3)]), st.sampled_from([0, 1])
 )
+@pytest.mark.slow
 def test_a_shift_that_doubles_lose_changes_no_slope(seed, shift, l2):
     X, y = ordinary(seed, 25, 2)
     X, y = [[round(4 * a), b] for a, b in X] + [[0, 0], [1, 0], [0, 1]] * 2, y + [0] * 3 + [1] * 3

@@ -362,6 +362,7 @@ def test_firth_lets_a_cluster_of_near_copies_go(seed, least):
     assert loss(fit(X, y, firth=True).params, X, y, firth=True) == close(least, abs=1e-7)
 
 
+@pytest.mark.slow
 def test_firth_searches_around_a_minimum_that_was_never_the_best():
     X, y = split_by_a_number(70)
     rng = random.Random(70)

@@ -148,6 +148,7 @@ def test_check_kernel_finds_the_classic_faults():
     assert without_log1p.ulps > 1e15 and without_log1p.got == 0
 
 
+@pytest.mark.slow
 def test_a_16_bit_format_is_tried_in_full_and_vectors_export(run):
     assert [len(hard_inputs(format)) for format in FORMATS[2:]] == [2**16 - 2046, 2**16 - 254]
     lines = run("vectors", "logloss", "--format", "binary32")[1].splitlines()

@@ -50,6 +50,7 @@ def test_forty_digit_answers(case):
 
 
 @given(st.integers(0, 300))
+@pytest.mark.slow
 def test_intervals_hold_those_of_four_times_the_precision(seed):
     problem = nasty(seed)
     assume(seed != 111)  # Too flat for floats, so whether a proof is found is left open.
@@ -65,6 +66,7 @@ def test_intervals_hold_those_of_four_times_the_precision(seed):
 
 
 @given(st.integers(0, 10**6), st.sampled_from([{}, {"l2": 2}, {"l1": 0.25}]))
+@pytest.mark.slow
 def test_true_zeros_are_zero(seed, options):
     X, y = ordinary(seed, 5, 1)
     X, y = (

@@ -147,6 +147,7 @@ def test_a_zipped_copy_under_another_name(copied, tmp_path):
     assert (tmp_path / "one.py").read_bytes() == single_file().encode()
 
 
+@pytest.mark.slow
 def test_a_copy_without_the_oracle_or_the_command_line(copied, tmp_path):
     shutil.rmtree(copied / "oracle")
     assert command(tmp_path, "selftest").stdout.startswith("All")

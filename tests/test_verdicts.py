@@ -159,6 +159,7 @@ small = st.integers(-1, 1)
 @given(
     st.lists(st.tuples(small, small, small), min_size=1, max_size=7), st.tuples(small, small, small)
 )
+@pytest.mark.slow
 def test_the_cone_lifts_every_row_that_can_be_lifted(rows, start):
     direction = Cone(start).search([[*row, 0] for row in rows])
     margins = [sum(a * b for a, b in zip(row, direction)) for row in rows]
