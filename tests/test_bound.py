@@ -47,6 +47,13 @@ def test_hard_cases_are_within_their_bounds(case):
     assert require_bound_holds(**arguments(case)).guaranteed_digits >= 7
 
 
+@pytest.mark.parametrize("share", [1.01, 0.99, 0.3])
+def test_a_tall_lasso_is_within_its_bound_however_few_slopes_enter(share):
+    X, y = ordinary(rows=150, columns=6)
+    model = require_bound_holds(X=X, y=y, l1=share * l1_max(X, y))
+    assert any(model.coef) == (share < 1)
+
+
 @pytest.mark.parametrize("make", [nasty, nastier])
 def test_the_oracle_never_contradicts_a_bound(make):
     answered = 0

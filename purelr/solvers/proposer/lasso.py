@@ -5,10 +5,11 @@ import math
 from ...check.answer import anchor_for
 from ...coordinates.standard import Standardised
 from ...errors import PurelrError
+from ...maths.coordinates import Coordinates
 from ...maths.objective import Point
 from ...maths.vector import minus, norm, plus_scaled
 from ...runtime.floats import LARGE
-from ...runtime.hints import Matrix
+from ...runtime.hints import Matrix, Vector
 from ..lasso import lasso, lasso_start
 from ..running import MANY_STEPS, Run
 from .inverses import inverse_of, nearest_mapping, step_and_change
@@ -17,6 +18,7 @@ from .subsets import sample_of
 
 ROUGH_LASSO_STEP = 3.0  # Ends a fit that need only show which slopes enter.
 TALL = 20  # From so many rows a column, a lasso can afford a Hessian of every column.
+FEW_ENTERING = 0.25  # Of the columns. Newton on so few costs less than the Hessian of them all.
 MOST_THRESHOLDS, SWEEPS = 8, 6  # Steps, and the sweeps of coordinate descent in each.
 FRESH_HESSIANS = 2  # Only the first step changes the curvature much.
 SETTLED_SET = 0.01  # After a step this short, the zeros seldom change.
@@ -37,20 +39,31 @@ def _lasso_guess(standard: Standardised, point: Point) -> Point:
         point, before = Run(MANY_STEPS).finish(lasso(standard, point, ROUGH_LASSO_STEP))
         inverse = inverse_of(anchor_for(point, before).hessian())
     else:
-        point, inverse = _by_soft_thresholds(standard, standard.point(point.params()))
+        whole = standard.point(point.params())
+        sample, limits = sample_of(whole), _corners(standard)
+        entering = sum([abs(whole.gradient()[j]) > limits[j] for j in point.problem.slope_places])
+        if not entering or (sample is whole.coordinates and entering < FEW_ENTERING * len(limits)):
+            return point
+        point, inverse = _by_soft_thresholds(standard, whole, sample, limits)
     guess = refreshed_bfgs(point, inverse, near_enough(standard, point))
     pairs = zip(point.coordinates.signs, guess.params())
     return guess if all(sign * value > 0 for sign, value in pairs if sign) else point
 
 
-def _by_soft_thresholds(standard: Standardised, point: Point) -> "tuple[Point, Matrix | None]":
-    """Steps to the least of a quadratic plus l1, by a sample's Hessian; and the active H⁻¹."""
-    problem = point.problem
-    limits = [
+def _corners(standard: Standardised) -> list[float]:
+    """For each coordinate, the derivative that l1 outweighs."""
+    problem = standard.problem
+    return [
         problem.l1 * scale if j in problem.slope_places else 0.0
         for j, scale in enumerate(standard.scales)
     ]
-    sample, before = sample_of(point), point
+
+
+def _by_soft_thresholds(
+    standard: Standardised, point: Point, sample: Coordinates, limits: Vector
+) -> "tuple[Point, Matrix | None]":
+    """Steps to the least of a quadratic plus l1, by a sample's Hessian; and the active H⁻¹."""
+    before = point
     for count in range(MOST_THRESHOLDS):
         if count < FRESH_HESSIANS:
             hessian = Point(sample, point.theta).hessian()
