@@ -41,7 +41,7 @@ class Coordinates:
 
     def largest_offset(self) -> float:
         if self._largest_offset is None:
-            self._largest_offset = max([block.largest_offset for block in self.blocks])
+            self._largest_offset = max(block.largest_offset for block in self.blocks)
         return self._largest_offset
 
     def params(self, theta: Vector) -> list[float]:

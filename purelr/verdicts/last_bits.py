@@ -27,7 +27,7 @@ def require_real_overlap(point: Point, before: Point) -> None:
     The check has bounded the optimum of the floats as given. This asks whether that optimum
     would survive a change in their last bits, which moves the gradient by about ε·‖x∘r‖.
     """
-    if max([max(map(abs, point.z(block))) for block in point.blocks]) < STEEP:
+    if max(max(map(abs, point.z(block))) for block in point.blocks) < STEEP:
         return
     lengths = [0.0] * point.problem.param_count
     for raw, block in together(point.problem.blocks, point.blocks):
