@@ -39,6 +39,7 @@ def test_a_true_zero_is_judged_by_what_it_would_move():
     assert oracle.check([0, 1e-9], [[10], [10], [-10], [-10]], [0, 1, 0, 1]).digits == close(6)
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.sampled_from([{}, {"l2": 1}, {"l1": 2}, {"intercept": False}]))
 def test_a_right_answer_gets_no_diagnosis(seed, options):
     X, y = ordinary(seed, 40)

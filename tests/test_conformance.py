@@ -80,6 +80,7 @@ def test_a_solver_in_binary32_is_held_to_that():
     assert oracle.conform(in_binary32, cases=names).outcomes["unix_seconds"] == "wrong"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FORMATS[1:], ids=lambda format: format.name)
 def test_the_rounded_optimum_passes_wherever_a_format_can_hold_it(format):
     groups = ["badly_scaled", "ill_conditioned", "extreme_tails", "weighted"]
@@ -184,6 +185,7 @@ def test_a_bad_reply_fails_that_case_only(code, result, note, batch, run):
     assert [case["result"] for case in others] == ["unsupported", "pass"]
 
 
+@pytest.mark.slow
 def test_a_program_that_hangs(run):
     hangs = ["--timeout", 0.3, "--case", "many_rows", *python("import time; time.sleep(60)")]
     assert "no answer in 0.3 s" in run("conform", *hangs)[1]

@@ -59,6 +59,7 @@ def random_table(seed):
     }
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(st.integers(0, 10**6))
 def test_every_container_and_file_gives_one_model(tmp_path_factory, seed):

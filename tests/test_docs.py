@@ -23,6 +23,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
 
 
+@pytest.mark.slow
 @each_page
 def test_examples_on_the_page(page, run, tmp_path, monkeypatch):
     """Commands run first, in a scratch folder. Lines after a command must be in its output."""

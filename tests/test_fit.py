@@ -97,6 +97,7 @@ def test_residuals_that_cancel_do_not_pass_for_an_optimum():
         fit([[]] * 2, [0, 1], offset=[30, -40])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["plain", "sorted", "rare level", "weighted", "heavy row"])
 def test_tall_problems_that_a_sample_might_mislead(variant):
     X, y = ordinary(7, 2500)
@@ -335,6 +336,7 @@ def split_by_a_number(seed):
     return X, [int(x > 0) for x, _ in rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "seed, least",
     [(99, 5.13191637), (317, 7.40277949), (332, 6.27090097), (364, 6.74017083), (458, 5.77366616)],

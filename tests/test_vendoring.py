@@ -86,6 +86,7 @@ def test_imports_point_one_way_and_stay_in_the_standard_library():
                     assert top not in ("ctypes", "purelr")
 
 
+@pytest.mark.slow
 def test_the_single_file_defines_each_name_once():
     defined = []
     for node in ast.parse(single_file()).body:
